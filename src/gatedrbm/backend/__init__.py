@@ -1,0 +1,1 @@
+"""Arrays on either device: random numbers, a few fused primitives, and whole-file writes."""

@@ -1,0 +1,157 @@
+"""Matrix products for training on the CPU.
+
+At these sizes BLAS spends much of its time repacking operands, cannot skip zeros, and adds in an
+order that depends on its thread count. These kernels add in index order, always.
+"""
+
+import numpy as np
+
+from gatedrbm.backend import simd
+from gatedrbm.backend.devices import Array
+from gatedrbm.backend.kernels import inline, kernel
+from gatedrbm.backend.primitives import suits_kernels
+from gatedrbm.backend.simd import LANES, SPARSE_VECTORS, TILE_ROWS, TILE_VECTORS
+
+ROW_BLOCK, DEPTH_BLOCK = 250, 400  # so that the operands of a pass stay in the level-2 cache
+
+# glibc hands freed blocks back to the system, to be faulted in again at the next update, unless
+# it has once seen a larger one freed.
+np.empty(31 * 2**20, np.uint8)
+
+
+def is_accelerated(*arrays: Array) -> bool:
+    return simd.AVAILABLE and all(map(suits_kernels, arrays))
+
+
+def product(left: Array, right: Array, onto: Array = None) -> Array:
+    """left @ right, for matrices on either device. If `onto` is given it is added to, in place."""
+    if not is_accelerated(left, right):
+        if onto is None:
+            return left @ right
+        onto += left @ right
+        return onto
+    if left.shape[1] != right.shape[0]:
+        raise ValueError(f"Cannot multiply {left.shape} by {right.shape}.")
+    flipped = not left.flags.c_contiguous
+    left = np.ascontiguousarray(left.T) if flipped else left
+    return _dense_product(left, flipped, _by_rows(right), onto)
+
+
+def sparse_product(left: Array, offset: float, right: Array) -> Array:
+    """(left - offset) @ right on the CPU, at a cost that follows the non-zero values of `left`."""
+    if left.shape[1] != right.shape[0]:
+        raise ValueError(f"Cannot multiply {left.shape} by {right.shape}.")
+    return _sparse_product(_by_rows(left), np.float32(offset), _by_rows(right))
+
+
+def aligned(array: Array) -> Array:
+    """The same values, placed where the products read them fastest."""
+    if not is_accelerated(array):
+        return array
+    copy = _aligned_empty(1, array.size).reshape(array.shape)
+    copy[...] = array
+    return copy
+
+
+def _by_rows(matrix: Array) -> Array:
+    return matrix if matrix.flags.c_contiguous else _transposed(np.ascontiguousarray(matrix.T))
+
+
+@inline
+def _at(matrix: Array, row: int, column: int) -> tuple[int, int]:
+    stride = 4 * matrix.shape[1]
+    return np.intp(matrix.ctypes.data) + row * stride + 4 * column, stride
+
+
+@inline
+def _panel(index: int, n_panels: int, width: int) -> tuple[int, int]:
+    """First column and width of one of `n_panels` near-equal panels of whole vectors."""
+    n_vectors = -(-width // LANES)
+    first = LANES * (index * n_vectors // n_panels)
+    return first, min(width, LANES * ((index + 1) * n_vectors // n_panels)) - first
+
+
+@kernel
+def _keep_alive(*arrays: Array) -> None:
+    """Numba frees an array after its last use, and does not count uses of its address."""
+
+
+@kernel
+def _aligned_empty(n_rows: int, n_columns: int) -> Array:
+    """A matrix that starts on a cache line, since a vector that straddles two loads slowly."""
+    memory = np.empty(n_rows * n_columns + 16, np.float32)
+    skip = -np.intp(memory.ctypes.data) % 64 // 4
+    return memory[skip : skip + n_rows * n_columns].reshape(n_rows, n_columns)
+
+
+@kernel
+def _transposed(matrix: Array) -> Array:
+    n_rows, n_columns = matrix.shape
+    out = _aligned_empty(n_columns, n_rows)
+    if min(n_rows, n_columns) < LANES:
+        for row in range(n_rows):
+            for column in range(n_columns):
+                out[column, row] = matrix[row, column]
+        return out
+    for column in range(0, n_columns, LANES):
+        for row in range(0, n_rows, LANES):
+            r, c = min(row, n_rows - LANES), min(column, n_columns - LANES)  # last tiles overlap
+            simd.transpose_tile(_at(matrix, r, c), _at(out, c, r))
+    return out
+
+
+@kernel
+def _dense_product(left: Array, flipped: bool, right: Array, onto: Array) -> Array:
+    depth, width = right.shape
+    height = left.shape[1] if flipped else left.shape[0]
+    out = _aligned_empty(height, width) if onto is None else onto
+    zeros = np.zeros((1, LANES * TILE_VECTORS), np.float32)
+    n_panels = -(-width // (LANES * TILE_VECTORS))
+    for block in range(0, height, ROW_BLOCK):
+        for k in range(0, depth, DEPTH_BLOCK):
+            for panel in range(n_panels):
+                column, columns = _panel(panel, n_panels, width)
+                for row in range(block, min(block + ROW_BLOCK, height), TILE_ROWS):
+                    address, stride = _at(left, k, row) if flipped else _at(left, row, k)
+                    target = _at(out, row, column)
+                    simd.dense_tile(
+                        (address, 4, stride) if flipped else (address, stride, 4),
+                        _at(right, k, column),
+                        (_at(zeros, 0, 0)[0], 0) if onto is None and k == 0 else target,
+                        target,
+                        (height - row, columns, min(DEPTH_BLOCK, depth - k)),
+                    )
+    _keep_alive(zeros)
+    return out
+
+
+@kernel
+def _sparse_product(left: Array, offset: Array, right: Array) -> Array:
+    height, (depth, width) = len(left), right.shape
+    out = _aligned_empty(height, width)
+    start = np.zeros((1, width), np.float32)
+    values = np.empty((1, (height + 1) * depth + LANES), np.float32)
+    columns = np.empty(values.shape, np.int32)
+    ends = np.zeros(height + 2, np.intp)
+    # Centring is a rank-one correction: the product with one extra, full row of -offset.
+    ends[1] = depth if offset != 0 else 0
+    for k in range(ends[1]):
+        values[0, k], columns[0, k] = -offset, k
+    for row in range(height):
+        end = ends[row + 1]
+        lists = _at(values, 0, end)[0], _at(columns, 0, end)[0]
+        ends[row + 2] = end + simd.list_nonzero(_at(left, row, 0)[0], depth, lists[0], lists[1])
+    n_panels = -(-width // (LANES * SPARSE_VECTORS))
+    for panel in range(n_panels):
+        column, n_columns = _panel(panel, n_panels, width)
+        for row in range(-1, height):
+            first, end = ends[row + 1], ends[row + 2]
+            simd.sparse_tile(
+                (_at(values, 0, first)[0], _at(columns, 0, first)[0], 4),
+                _at(right, 0, column),
+                _at(start, 0, column),
+                _at(start, 0, column) if row < 0 else _at(out, row, column),
+                (1, n_columns, end - first),
+            )
+    _keep_alive(start, values, columns)
+    return out

@@ -1,0 +1,1 @@
+"""One module an experiment: arrays and models in, a tidy table out."""

@@ -1,0 +1,1 @@
+"""Measures and classifiers that several experiments share."""

@@ -1,0 +1,1 @@
+"""The three Boltzmann machines. Equation numbers are those of the paper."""

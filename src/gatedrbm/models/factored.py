@@ -1,0 +1,93 @@
+"""The factored gated RBM (section 3, equations 8-15)."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gatedrbm.backend.devices import Array, to_host
+from gatedrbm.backend.products import product
+from gatedrbm.backend.states import States
+from gatedrbm.models.conditional import ConditionalRBM
+from gatedrbm.models.units import Binary
+
+
+@dataclass(kw_only=True, eq=False)
+class FactoredGatedRBM(ConditionalRBM):
+    """A gated RBM whose three-way weights are a sum of `n_factors` outer products.
+
+    Each factor has a filter on the input, one on the output and one on the `n_mappings` mapping
+    units, and multiplies their three responses (equation 9). The other settings are described
+    in `Recipe` and `Estimator`.
+    """
+
+    n_factors: int = 200
+
+    def check(self) -> None:
+        super().check()
+        self._require_count("n_factors")
+
+    def weight_shapes(self, n_pixels: int) -> dict[str, tuple[int, ...]]:
+        return {
+            "input": (n_pixels, self.n_factors),  # w^x
+            "output": (n_pixels, self.n_factors),  # w^y
+            "hidden": (self.n_mappings, self.n_factors),  # w^h
+            "output_bias": (n_pixels,),
+            "hidden_bias": (self.n_mappings,),
+        }
+
+    def hidden_input(self, x: States, y: States) -> Array:
+        """Equation 10."""
+        w = self.weights_
+        return product(x.responses(w["input"]) * y.responses(w["output"]), w["hidden"].T)
+
+    def output_input(self, x: States, h: States) -> Array:
+        """Equation 11, whose last sum the paper misprints: it runs over the mapping units."""
+        w = self.weights_
+        return product(x.responses(w["input"]) * h.responses(w["hidden"]), w["output"].T)
+
+    def interaction_gradient(
+        self, x: States, y: States, h: States, model_y: States, model_h: States
+    ) -> dict[str, Array]:
+        """Equations 13-15: each filter learns from the product of the other two responses."""
+        w = self.weights_
+        fx = x.responses(w["input"])  # every response is (n, factors)
+        fy, model_fy = y.responses(w["output"]), model_y.responses(w["output"])
+        fh, model_fh = h.responses(w["hidden"]), model_h.responses(w["hidden"])
+        minus_fx = -fx
+        return {
+            "hidden": model_h.correlate(minus_fx * model_fy, onto=h.correlate(fx * fy)),  # 13
+            "output": model_y.correlate(minus_fx * model_fh, onto=y.correlate(fx * fh)),  # 14
+            "input": x.correlate(fy * fh - model_fy * model_fh),  # 15
+        }
+
+    @property
+    def input_filters_(self) -> np.ndarray:
+        """(n_factors, *image shape)."""
+        return to_host(self.weights_["input"]).T.reshape(-1, *self.image_shape_)
+
+    @property
+    def output_filters_(self) -> np.ndarray:
+        """(n_factors, *image shape)."""
+        return to_host(self.weights_["output"]).T.reshape(-1, *self.image_shape_)
+
+    def _natural_sd(self, total_variance: float) -> float:
+        return 0.5 / math.sqrt(total_variance)  # filter responses start with a spread of 0.5
+
+    def _sources(self, a: Array) -> Array:
+        starts = range(0, len(a), self._block)
+        blocks = (self._inputs(a[start : start + self._block]) for start in starts)
+        return self.xp.concatenate([x.responses(self.weights_["input"]) for x in blocks])
+
+    def _errors_from(self, sources: Array, targets: Array) -> Array:
+        # Equations 10 and 11 from filter responses that are computed once an image, not a pair.
+        w = self.weights_
+        n, m, n_factors = sources.shape
+        fy = self.states("output", targets).responses(w["output"])
+        matches = (sources * fy[:, None]).reshape(n * m, n_factors)
+        h = self.states("hidden", Binary.mean(product(matches, w["hidden"].T), w["hidden_bias"]))
+        gains = sources.reshape(n * m, n_factors) * h.responses(w["hidden"])
+        drive = product(gains, w["output"].T)
+        return self.units.error(drive.reshape(n, m, -1), w["output_bias"], targets) * self.scale_**2

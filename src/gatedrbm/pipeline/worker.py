@@ -1,0 +1,101 @@
+"""Running one job in this process, and keeping its record."""
+
+import errno
+import hashlib
+import shutil
+import signal
+import sys
+import time
+import traceback
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+
+from filelock import FileLock
+
+from gatedrbm.pipeline import layout
+from gatedrbm.pipeline.records import Record, State
+
+lazy from gatedrbm.artefacts.inputs import Inputs
+lazy from gatedrbm.backend.devices import array_module, describe
+
+REPORT_EVERY = 0.5  # seconds
+
+
+class Work:
+    """A job in progress, as its stage sees it."""
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.settings = dict(record.settings)
+        self.device: str = self.settings.pop("device", "cpu")
+        self.outputs = {role: Path(path) for role, path in record.outputs.items()}
+        # Keyed, so that a checkpoint made under other settings or code is never picked up.
+        self.scratch = Path(layout.scratch(record.id), record.key)
+        self._reported = 0.0
+
+    def inputs(self) -> Inputs:
+        self.record.device = describe(array_module(self.device))
+        return Inputs(self.record.inputs, self.record.seed or 0, self.device, self.progress)
+
+    def progress(self, share: float) -> None:
+        self.record.progress = share
+        if time.monotonic() - self._reported > REPORT_EVERY:
+            self.report("running")
+
+    def report(self, state: State) -> None:
+        self.record.state, self.record.seconds = state, time.time() - self.record.started
+        self.record.write(layout.status(self.record.id))
+        self._reported = time.monotonic()
+
+
+def run(job_id: str) -> int:
+    """Carry out a job's order, in the folder of its named run, and return an exit status."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A job that outlived a killed Snakemake may still be writing these files.
+    with FileLock(layout.lock(job_id)):
+        record = Record.read(layout.order(job_id))
+        if record is None:
+            sys.exit(f"There is no order for {job_id}. Jobs are started by `gatedrbm reproduce`.")
+        record.started = time.time()
+        work = Work(record)
+        try:
+            _attempt(work)
+        except KeyboardInterrupt:
+            work.report("killed")
+            return 130
+        except Exception as error:
+            record.error = _explain(error)
+            with suppress(OSError):  # the disk may be full
+                work.report("failed")
+            traceback.print_exc()
+            return 1
+        return 0
+
+
+def _attempt(work: Work) -> None:
+    record = work.record
+    work.report("running")
+    for other in work.scratch.parent.glob("*"):
+        if other != work.scratch:
+            shutil.rmtree(other)
+    for path in work.outputs.values():
+        for draft in path.parent.glob(f".draft*-{path.name}"):
+            draft.unlink()
+    import_module(f"gatedrbm.stages.{record.stage}").run(work)
+    first = next(iter(work.outputs.values()))
+    record.digest = hashlib.sha256(first.read_bytes()).hexdigest()[:16] if first.is_file() else ""
+    record.progress = 1
+    work.report("finished")
+    record.write(layout.receipt(record.id))
+    print(f"{record.id} finished in {record.seconds:.1f} s on the {record.device or 'cpu'}.")
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "The disk is full. Free some space, and run the same command again."
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Use fewer cores, or smaller settings."
+    # These carry a message for the user; anything else is a fault in the code.
+    is_explained = isinstance(error, ValueError | OSError | FloatingPointError)
+    return str(error) if is_explained else f"{type(error).__name__}: {error}"

@@ -1,0 +1,1 @@
+"""Reading and checking settings, before any job starts."""

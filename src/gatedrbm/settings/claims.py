@@ -1,0 +1,24 @@
+"""The rule by which a claim is judged; config/claims.yaml explains each field."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, NonNegativeFloat
+
+from gatedrbm.settings.sections import Section
+
+Row = Annotated[str, Field(pattern=r"^\w+/[\w.]+/\w+$")]  # experiment/measure/method
+
+
+class Claim(Section):
+    section: str
+    claim: str
+    unit: str
+    measured: Row
+    baseline: Row | float
+    better: Literal["higher", "lower", "near"]
+    paper: float | None = None
+    threshold: float | None = None
+    margin: NonNegativeFloat = 0
+    beats_baseline: bool = True
+    requires: str | None = None
+    worst_seed: bool = False

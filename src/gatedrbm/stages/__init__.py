@@ -1,0 +1,1 @@
+"""One module a Snakemake rule: files in, files out."""

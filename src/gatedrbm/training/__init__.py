@@ -1,0 +1,1 @@
+"""One contrastive-divergence trainer for every model."""
