@@ -7,7 +7,6 @@ import numpy as np
 from gatedrbm.datasets import labelled
 from gatedrbm.datasets.labelled import LabelledImages
 from gatedrbm.datasets.sources import SOURCES
-
 lazy from gatedrbm.datasets.video import read_frames, shrink
 
 ARRAYS = "arrays.npz"  # what a stand-in has instead of published files

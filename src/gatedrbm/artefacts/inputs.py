@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-
 lazy import pandas as pd
 
 lazy from gatedrbm.artefacts import datasets, streams

@@ -1,9 +1,12 @@
 """Writing a file so that it is either whole or absent."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+DISK_FULL = "The disk is full. Free some space, and run the same command again."
 
 
 @contextmanager
@@ -17,6 +20,19 @@ def replacing(path: str | Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def explain(error: Exception) -> str:
+    """An error as a sentence for the user."""
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Use fewer cores, or smaller settings."
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return DISK_FULL
+    if isinstance(error, OSError) and error.strerror and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    # These carry a message for the user; anything else is a fault in the code.
+    is_explained = isinstance(error, ValueError | OSError | FloatingPointError)
+    return str(error) if is_explained else f"{type(error).__name__}: {error}"
 
 
 def write_whole(path: str | Path, content: str | bytes) -> None:

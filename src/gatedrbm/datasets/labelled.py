@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-
 lazy from scipy.io import loadmat
 
 

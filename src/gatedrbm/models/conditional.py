@@ -111,6 +111,11 @@ class ConditionalRBM(Estimator[States]):
             *self._checked_pairs(x, y),
         )
 
+    def unexplained(self, x: Array, y: Array) -> float:
+        """The mean `reconstruction_error`, as a share of that of predicting each pixel's mean."""
+        error = float(self.reconstruction_error(x, y).mean())
+        return error / (float(self._checked(y, "y").var(axis=0).sum()) or np.nan)
+
     def pairwise_distance(self, a: Array, b: Array, candidates: Array = None) -> np.ndarray:
         """The metric of section 4.2: [i, j] is the squared error of rebuilding b[j] from a[i].
 

@@ -1,6 +1,6 @@
 """One node of the DAG, and whether its files are up to date."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -111,12 +111,12 @@ def with_needs(jobs: Iterable[Job]) -> list[Job]:
     return list(found)
 
 
-def stale(jobs: Iterable[Job], folder: Path) -> dict[Job, str]:
+def stale(jobs: Iterable[Job], folder: Path, forced: Container[Job] = ()) -> dict[Job, str]:
     """Those of these jobs and their needs that have to run, with the reason."""
     reasons: dict[Job, str] = {}
     for job in with_needs(jobs):
         after = next((f"it needs {need.id}" for need in job.needs if need in reasons), None)
-        if reason := job.why_stale(folder) or after:
+        if reason := job.why_stale(folder) or ("--force" if job in forced else after):
             reasons[job] = reason
     return reasons
 

@@ -27,7 +27,9 @@ SUMMARY_STAGES = "scorecard", "report"  # one job each, so their paths have no {
 WILDCARDS = {"variant": r"(variants/[^/]+/)?", "job": r"\w+(/seed\d+)?"}
 
 STATE = ".pipeline"
-RUN_LOCK = f"{STATE}/run.lock"
+RUN_LOCK = f"{STATE}/run.lock"  # held by Snakemake
+COMMAND_LOCK = f"{STATE}/command.lock"  # held by the command that started it
+REQUEST = f"{STATE}/request.json"
 
 
 def job_id(stage: str) -> str:

@@ -76,12 +76,18 @@ class Plan:
         for name in settings.models:
             if used.isdisjoint(singles[f"models.{name}"]):
                 everything += with_needs(singles[f"models.{name}"])
-        singles = {name: jobs for name, jobs in singles.items() if "." in name or name[-1].isdigit()}
-        return singles | groups | {
-            "data": [job for job in everything if job.stage == "download"],
-            "streams": [self._stream(name) for name in settings.streams],
-            "all": everything,
+        singles = {
+            name: jobs for name, jobs in singles.items() if "." in name or name[-1].isdigit()
         }
+        return (
+            singles
+            | groups
+            | {
+                "data": [job for job in everything if job.stage == "download"],
+                "streams": [self._stream(name) for name in settings.streams],
+                "all": everything,
+            }
+        )
 
     def _stream(self, name: str) -> Job:
         return self._job("stream", name, None, self.settings.streams[name], None)
@@ -92,7 +98,9 @@ class Plan:
     def _evaluation(self, name: str, seed: int) -> Job:
         experiment = self.settings.experiments[name]
         seed = seed if experiment.seeds == "all" else self.settings.seeds[0]
-        job = self._job("evaluate", name, None if experiment.seeds == "none" else seed, experiment, seed)
+        job = self._job(
+            "evaluate", name, None if experiment.seeds == "none" else seed, experiment, seed
+        )
         job.timed = experiment.timed
         return job
 
@@ -106,7 +114,9 @@ class Plan:
         if (stage, name, seed) not in self._made:
             values: dict[str, Any] = entry.model_dump(mode="json", exclude={"target", "caption"})
             needs = list(dict.fromkeys(self._needs(stage, entry, inputs_seed or 0)))
-            if stage == "train" or (stage == "evaluate" and any(n.stage != "download" for n in needs)):
+            if stage == "train" or (
+                stage == "evaluate" and any(n.stage != "download" for n in needs)
+            ):
                 values["device"] = self.device
             job = Job(stage, name, seed, self.variant, values, needs)
             self._made[stage, name, seed] = self._share(job)

@@ -8,6 +8,9 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+lazy import psutil
+lazy from llvmlite.binding import get_host_cpu_name
+
 from gatedrbm import __version__
 
 LIBRARIES = "numpy", "scipy", "numba", "scikit-learn", "snakemake", "mlflow", "matplotlib", "av"
@@ -30,9 +33,6 @@ def versions() -> dict[str, str]:
 
 
 def hardware() -> str:
-    import psutil
-    from llvmlite.binding import get_host_cpu_name
-
     memory = psutil.virtual_memory().total / 2**30
     return (
         f"{os.process_cpu_count()} cores ({platform.machine()}, {get_host_cpu_name()}), "

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, Self
 
+lazy from filelock import FileLock, Timeout
+
 from gatedrbm.backend.files import write_whole
 from gatedrbm.pipeline import layout
-
-lazy from filelock import FileLock, Timeout
 
 type State = Literal["waiting", "running", "finished", "failed", "killed"]
 
@@ -54,9 +54,11 @@ def statuses(folder: Path) -> list[Record]:
     for path in (folder / layout.STATE / "status").rglob("[!.]*.json"):
         record = Record.read(path)
         if record and record.state == "running" and not is_held(folder / layout.lock(record.id)):
-            record = Record.read(path)  # it may have finished in the meantime
+            # It may have ended in the meantime, or been killed with its work already done.
+            receipt, record = Record.read(folder / layout.receipt(record.id)), Record.read(path)
             if record and record.state == "running":
                 record.state = "killed"
+                record = receipt if receipt and receipt.started == record.started else record
         records += [record] if record else []
     return sorted(records, key=lambda record: record.started)
 

@@ -2,12 +2,13 @@
 
 import itertools
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from gatedrbm.pipeline.jobs import Job, stale
+from gatedrbm.pipeline.jobs import Job, with_needs
 from gatedrbm.pipeline.plan import Plan
 from gatedrbm.settings.loading import load
 from gatedrbm.settings.schema import SettingsError
@@ -75,15 +76,16 @@ class Request:
             for variant, layer in ({"": {}} | self.variants).items()
         ]
 
-    def jobs(self, targets: list[str]) -> list[Job]:
-        """All jobs behind these targets, ending with the scorecards and reports."""
-        plans = self.plans[1:] or self.plans
-        chosen = list(dict.fromkeys(job for plan in plans for job in plan.select(targets)))
+    def select(self, targets: list[str]) -> list[Job]:
+        """The jobs behind these targets; in a sweep, those of every variant."""
+        return with_needs(
+            job for plan in self.plans[1:] or self.plans for job in plan.select(targets)
+        )
+
+    def jobs(self, targets: list[str], further: Iterable[Job] = ()) -> list[Job]:
+        """All that an invocation asks for, ending with the scorecards and reports."""
+        chosen = with_needs([*self.select(targets), *further])
         return chosen + self.summaries(chosen)
 
     def summaries(self, coming: list[Job]) -> list[Job]:
-        plans = self.plans[1:] or self.plans
-        return [job for plan in plans for job in plan.summary(self.name, self.folder, coming)]
-
-    def to_run(self, targets: list[str]) -> dict[Job, str]:
-        return stale(self.jobs(targets), self.folder)
+        return [job for plan in self.plans for job in plan.summary(self.name, self.folder, coming)]

@@ -1,23 +1,24 @@
 """Running one job in this process, and keeping its record."""
 
-import errno
 import hashlib
 import shutil
 import signal
 import sys
 import time
 import traceback
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from importlib import import_module
 from pathlib import Path
 
 from filelock import FileLock
 
+from gatedrbm.artefacts.rows import read_rows
+from gatedrbm.backend.files import explain
 from gatedrbm.pipeline import layout
 from gatedrbm.pipeline.records import Record, State
-
 lazy from gatedrbm.artefacts.inputs import Inputs
 lazy from gatedrbm.backend.devices import array_module, describe
+lazy from gatedrbm.pipeline.gpus import least_busy
 
 REPORT_EVERY = 0.5  # seconds
 
@@ -35,8 +36,15 @@ class Work:
         self._reported = 0.0
 
     def inputs(self) -> Inputs:
-        self.record.device = describe(array_module(self.device))
         return Inputs(self.record.inputs, self.record.seed or 0, self.device, self.progress)
+
+    def tables(self) -> dict[str, list[dict[str, str]]]:
+        """The rows of each experiment among the inputs."""
+        return {
+            role.removeprefix("tabulate/"): read_rows(files["table"])
+            for role, files in self.record.inputs.items()
+            if role.startswith("tabulate/")
+        }
 
     def progress(self, share: float) -> None:
         self.record.progress = share
@@ -65,7 +73,7 @@ def run(job_id: str) -> int:
             work.report("killed")
             return 130
         except Exception as error:
-            record.error = _explain(error)
+            record.error = explain(error)
             with suppress(OSError):  # the disk may be full
                 work.report("failed")
             traceback.print_exc()
@@ -75,27 +83,23 @@ def run(job_id: str) -> int:
 
 def _attempt(work: Work) -> None:
     record = work.record
-    work.report("running")
     for other in work.scratch.parent.glob("*"):
         if other != work.scratch:
             shutil.rmtree(other)
     for path in work.outputs.values():
         for draft in path.parent.glob(f".draft*-{path.name}"):
             draft.unlink()
-    import_module(f"gatedrbm.stages.{record.stage}").run(work)
+    with ExitStack() as claims:
+        if "device" in record.settings:
+            record.device = describe(xp := array_module(work.device))
+            if xp.__name__ == "cupy":
+                print(f"Using GPU {claims.enter_context(least_busy(xp))}.")
+        work.report("running")
+        import_module(f"gatedrbm.stages.{record.stage}").run(work)
     first = next(iter(work.outputs.values()))
     record.digest = hashlib.sha256(first.read_bytes()).hexdigest()[:16] if first.is_file() else ""
     record.progress = 1
+    record.state, record.seconds = "finished", time.time() - record.started
+    record.write(layout.receipt(record.id))  # first, so that whoever sees the status finds it
     work.report("finished")
-    record.write(layout.receipt(record.id))
     print(f"{record.id} finished in {record.seconds:.1f} s on the {record.device or 'cpu'}.")
-
-
-def _explain(error: Exception) -> str:
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return "The disk is full. Free some space, and run the same command again."
-    if isinstance(error, MemoryError):
-        return "There is not enough memory. Use fewer cores, or smaller settings."
-    # These carry a message for the user; anything else is a fault in the code.
-    is_explained = isinstance(error, ValueError | OSError | FloatingPointError)
-    return str(error) if is_explained else f"{type(error).__name__}: {error}"

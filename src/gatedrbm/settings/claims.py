@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeFloat
+from pydantic import ConfigDict, Field, NonNegativeFloat
 
 from gatedrbm.settings.sections import Section
 
@@ -10,12 +10,14 @@ Row = Annotated[str, Field(pattern=r"^\w+/[\w.]+/\w+$")]  # experiment/measure/m
 
 
 class Claim(Section):
-    section: str
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    section: str = ""
     claim: str
     unit: str
     measured: Row
     baseline: Row | float
-    better: Literal["higher", "lower", "near"]
+    better: Literal["higher", "lower"]
     paper: float | None = None
     threshold: float | None = None
     margin: NonNegativeFloat = 0

@@ -58,9 +58,7 @@ class Settings(Section):
     comparable: bool
     streams: dict[Name, Annotated[SerializeAsAny[Stream], BeforeValidator(_by_pattern)]]
     models: dict[Name, Model]
-    experiments: dict[
-        Name, Annotated[SerializeAsAny[Experiment], _by_kind("gatedrbm.experiments")]
-    ]
+    experiments: dict[Name, Annotated[SerializeAsAny[Experiment], _by_kind("gatedrbm.experiments")]]
     figures: dict[Name, Annotated[SerializeAsAny[Figure], _by_kind("gatedrbm.figures")]]
     claims: dict[str, Claim]
 

@@ -7,7 +7,6 @@ import numpy as np
 from gatedrbm.artefacts import datasets
 from gatedrbm.datasets.sources import SOURCES
 from gatedrbm.pipeline.worker import Work
-
 lazy from gatedrbm.datasets import stand_ins
 lazy from gatedrbm.datasets.download import fetch
 

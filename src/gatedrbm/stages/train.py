@@ -25,7 +25,9 @@ def run(work: Work) -> None:
     checkpoint, past = work.scratch / "checkpoint.safetensors", work.scratch / "history.json"
     if resume := checkpoint.exists():
         model = load(checkpoint, work.device)
-        history += [row for row in json.loads(past.read_text()) if row["step"] <= model.trainer_.step]
+        history += [
+            row for row in json.loads(past.read_text()) if row["step"] <= model.trainer_.step
+        ]
         print(f"Resuming from update {model.trainer_.step}.")
     else:
         model = FactoredGatedRBM(**work.settings, device=work.device, random_state=inputs.seed)
@@ -35,10 +37,10 @@ def run(work: Work) -> None:
     measured, pictured = (_evenly(n, model.n_steps) for n in (N_MEASUREMENTS, N_PICTURES))
     saved = time.monotonic()
     for step in updates:
-        if step in measured:
-            history.append(_measure(model, *validation))
         if step in pictured:
             _save_filters(model, work.scratch / f"filters_{step:07}.png")
+        if step in measured:
+            history.append(_measure(model, *validation))
         if time.monotonic() - saved > CHECKPOINT_EVERY:
             write_whole(past, json.dumps(history))  # first, so that it never lags the weights
             model.save(checkpoint, resumable=True)
@@ -55,11 +57,11 @@ def _evenly(count: int, n_steps: int) -> set[int]:
 
 
 def _measure(model: FactoredGatedRBM, x: np.ndarray, y: np.ndarray) -> dict[str, float]:
-    error = float(model.reconstruction_error(x, y).mean())
+    share = model.unexplained(x, y)
     return {
         "step": model.trainer_.step,
-        "validation_error": error,
-        "validation_unexplained": 100 * error / float(y.var(axis=0).sum() or np.nan),
+        "validation_error": share * float(y.var(axis=0).sum()),
+        "validation_unexplained": 100 * share,
         "mapping_activity": float(model.infer(x[:200], y[:200]).mean()),
         "filter_norm": float(np.linalg.norm(model.input_filters_, axis=(1, 2)).mean()),
     }

@@ -1,7 +1,11 @@
 """Seeded, endless streams of image pairs."""
 
 # Checking settings needs the names of the families, but neither NumPy nor Numba.
-__lazy_modules__ = ["gatedrbm.streams.stream", "gatedrbm.streams.synthetic", "gatedrbm.streams.video"]
+__lazy_modules__ = [
+    "gatedrbm.streams.stream",
+    "gatedrbm.streams.synthetic",
+    "gatedrbm.streams.video",
+]
 
 from gatedrbm.streams.families import FAMILIES
 from gatedrbm.streams.stream import Stream

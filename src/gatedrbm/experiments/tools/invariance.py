@@ -19,6 +19,13 @@ def blurred(
     return searched(references, queries, shortlist, sd, shifts=[0])
 
 
+def shifted(
+    references: np.ndarray, queries: np.ndarray, shortlist: np.ndarray, sd: float
+) -> np.ndarray:
+    """The least blurred distance over shifts of up to two pixels along each axis."""
+    return searched(references, queries, shortlist, sd, shifts=range(-2, 3))
+
+
 def searched(
     references: np.ndarray,
     queries: np.ndarray,

@@ -81,6 +81,18 @@ def angular_shares(filters: np.ndarray) -> np.ndarray:
     return np.asarray(power / (power.sum(axis=1, keepdims=True) + 1e-30))
 
 
+def radial_share(filters: np.ndarray) -> np.ndarray:
+    """How much of a filter's change runs along the radius. Rings and arcs about the centre give
+    1, spokes 0, and noise a half."""
+    # Differences across each 2x2 block, which place both slopes at the same point.
+    down, right = np.diff(filters, axis=1), np.diff(filters, axis=2)
+    down, right = down[:, :, 1:] + down[:, :, :-1], right[:, 1:] + right[:, :-1]
+    rows, columns = np.indices(down.shape[1:])
+    angles = np.arctan2(rows - rows.mean(), columns - columns.mean())
+    outwards = down * np.sin(angles) + right * np.cos(angles)
+    return np.asarray(energies(outwards) / (energies(down) + energies(right)))
+
+
 def rescaled_correlation(inputs: np.ndarray, outputs: np.ndarray) -> np.ndarray:
     """The size of each output filter's correlation with its input filter, at the best scale.
 

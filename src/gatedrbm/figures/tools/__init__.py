@@ -1,0 +1,1 @@
+"""The style and the drawing steps that figures share."""

@@ -1,0 +1,1 @@
+"""The scorecard, and the page that presents a run."""
