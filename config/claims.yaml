@@ -10,6 +10,7 @@
 #   beats_baseline  the 95% interval of the gain, paired by seed, must lie above zero (default true)
 #   requires        a claim without which this one would hold trivially
 #   worst_seed      judge the worst seed instead of the mean
+#   question        an open question that the row answers, with a yes if it is "exceeded"
 #
 # A claim of the paper is "reproduced" if it meets all of its rules, and "exceeded" if its whole
 # interval is also beyond the paper's number. Any other row is "exceeded" or "no gain".

@@ -8,6 +8,9 @@ seeds: [0, 1, 2]
 device: auto # cpu, gpu, or auto for a GPU if one is usable
 comparable: true # false marks every verdict "not comparable"
 
+# Your own video, pairs or labelled images; docs/own-data.md shows how.
+datasets: {}
+
 # Endless, seeded pairs of images. Keys beyond the pattern's are options of the family.
 streams:
   shift: { family: shift, shape: [13, 13], density: 0.1, max_shift: 3 }

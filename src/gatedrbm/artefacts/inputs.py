@@ -31,15 +31,17 @@ class Inputs:
     def dataset(self, name: str) -> LabelledImages:
         return datasets.read_labelled(name, self._path("download", name, "folder"))
 
-    def clip(self, name: str, downscale: float) -> np.ndarray:
-        return datasets.read_clip(name, self._path("download", name, "folder"), downscale)
+    def sequence(self, name: str, downscale: float | None) -> np.ndarray:
+        return datasets.read_sequence(name, self._path("download", name, "folder"), downscale)
+
+    def specification(self, stream: str) -> dict[str, Any]:
+        return json.loads(self._path("stream", stream, "specification").read_text())
 
     def stream(self, name: str) -> Stream:
         """The endless training stream, under this job's seed."""
-        specification = json.loads(self._path("stream", name, "specification").read_text())
         arrays = np.load(self._path("stream", name, "pairs"))
-        clips = [arrays[key] for key in arrays if key.startswith("clip")]
-        return streams.build(specification, clips, self.seed)
+        data = [arrays[key] for key in arrays if key.startswith("data")]
+        return streams.build(self.specification(name), data, self.seed)
 
     def pairs(
         self, name: str, split: Literal["validation", "test"]

@@ -1,6 +1,7 @@
 """Writing a file so that it is either whole or absent."""
 
 import errno
+import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,3 +39,12 @@ def explain(error: Exception) -> str:
 def write_whole(path: str | Path, content: str | bytes) -> None:
     with replacing(path) as draft:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def stamp(path: Path) -> str:
+    """Changes when a file does, or any visible file in a folder."""
+    files = sorted(path.rglob("[!.]*")) if path.is_dir() else [path]
+    states = [
+        (f.relative_to(path), f.stat().st_size, f.stat().st_mtime_ns) for f in files if f.is_file()
+    ]
+    return hashlib.sha256(repr(states).encode()).hexdigest()[:16]

@@ -61,6 +61,24 @@ def sigmoid_error(inputs: Array, bias: Array, targets: Array) -> Array:
 
 
 @kernel
+def softplus_sum(inputs: Array, bias: Array) -> Array:
+    # softplus(a) = max(a, 0) - log sigmoid(|a|). Those sigmoids are at least a half, so a
+    # thousand can be multiplied before one logarithm is taken.
+    out = np.empty(len(inputs), f32)
+    for n in range(len(inputs)):
+        total = 0.0
+        for start in range(0, len(bias), 1000):
+            row, own, product = inputs[n, start : start + 1000], bias[start : start + 1000], 1.0
+            for j in range(len(row)):
+                a = row[j] + own[j]
+                total += np.float64(a if a > 0 else f32(0))
+                product *= _logistic(abs(a))
+            total -= np.log(product)
+        out[n] = total
+    return out
+
+
+@kernel
 def fill_uniform(out: Array, key: Array) -> None:
     for i in range(out.size):
         out[i] = _uniform(key, i)

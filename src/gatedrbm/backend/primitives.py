@@ -43,6 +43,12 @@ def sigmoid_error(inputs: Array, bias: Array, targets: Array) -> Array:
 
 
 @fused
+def softplus_sum(inputs: Array, bias: Array) -> Array:
+    """The sum of log(1 + exp(inputs + bias)) over each row of (n, units), without overflow."""
+    return module_of(inputs).logaddexp(0, inputs + bias).sum(axis=1)
+
+
+@fused
 def fill_uniform(out: Array, key: np.uint64) -> None:
     """Fill a vector with numbers in [0, 1) that depend on the key and the position alone."""
     xp = module_of(out)

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from gatedrbm.report.numbers import aim, number, span
+from gatedrbm.report.numbers import aim, answer, number, span
 lazy from gatedrbm.pipeline.jobs import Job
 
 console = Console(markup=False, highlight=False, emoji=False)
@@ -65,6 +65,9 @@ def scorecard(folder: Path) -> None:
     ]
     if cells:
         table(["claim", "paper", "measured", "95% interval", "baseline", "verdict"], cells)
+    for row in rows:
+        if row["question"] and row["n_seeds"]:
+            say(answer(row))
     tally = Counter(row["verdict"] for row in rows)
     say(", ".join(f"{count} {verdict}" for verdict, count in tally.most_common()) + ".")
     if "not comparable" in tally:

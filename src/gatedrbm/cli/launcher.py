@@ -84,7 +84,7 @@ def last_words(folder: Path) -> str:
 
 def _resolved(argument: str) -> str:
     found = [base / argument for base in (Path.cwd(), PROJECT) if "/" in argument]
-    return next((str(path) for path in found if os.path.exists(path)), argument)
+    return next((str(path) for path in found if path.exists()), argument)
 
 
 def _watch(snakemake: subprocess.Popen[bytes], folder: Path, due: list[Job], started: float) -> int:

@@ -62,7 +62,38 @@ def _parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
     ui = command("ui", "open MLflow on this machine")
     ui.add_argument("--port", type=int, default=5000, help="default: %(default)s")
 
-    for writer in reproduce, sweep, compare, ui:
+    train = command("train", "learn how your own images change")
+    train.add_argument(
+        "source",
+        type=_path,
+        metavar="SOURCE",
+        help="a video, a folder of frames, or an .npz with x and y",
+    )
+    train.add_argument("--output", type=_path, required=True, metavar="MODEL")
+    train.add_argument(
+        "--size", type=_count, metavar="N", help="pixels a side (default: 16 for video)"
+    )
+    train.add_argument(
+        "--steps", type=_count, default=8000, metavar="N", help="default: %(default)s"
+    )
+    train.add_argument("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
+    train.add_argument("--device", choices=["auto", "cpu", "gpu"], default="auto")
+    train.add_argument("--force", action="store_true", help="overwrite MODEL")
+
+    analogy = command("analogy", "apply the change between two images to others")
+    for name in "model", "before", "after":
+        analogy.add_argument(name, type=_path, metavar=name.upper())
+    analogy.add_argument("images", type=_path, nargs="+", metavar="IMAGE")
+    analogy.add_argument("--output", type=_path, required=True, metavar="PNG")
+
+    flow = command("flow", "find the motion between two frames, and any second one overlaid on it")
+    flow.add_argument("frames", type=_path, nargs=2, metavar="FRAME")
+    flow.add_argument(
+        "--output", type=_path, required=True, metavar="FILE", help="a .png picture or a .flo file"
+    )
+    flow.add_argument("--model", type=_path, help="default: one that is trained on first use")
+
+    for writer in reproduce, sweep, compare, ui, train:
         writer.add_argument(
             "--out",
             type=_path,
@@ -80,8 +111,8 @@ def _add_run_options(parser: ArgumentParser) -> None:
         "targets",
         nargs="*",
         metavar="TARGET",
-        help="all (the default), data, streams, filters, speed, usps, analogy, faces, video, mnist, "
-        "motion, lecture, figures, extensions; or one entry, like models.faces or fig2",
+        help="all (the default), data, streams, filters, speed, usps, analogy, faces, video, "
+        "mnist, motion, lecture, figures, extensions; or one entry, like models.faces or fig2",
     )
     add("--preset", default="default", help="quick, default or paper")
     add(

@@ -3,6 +3,7 @@
 import time
 from argparse import Namespace
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -12,7 +13,7 @@ from gatedrbm.pipeline import layout
 from gatedrbm.pipeline.jobs import Job, stale
 from gatedrbm.pipeline.records import Record
 from gatedrbm.pipeline.request import Request
-from gatedrbm.settings.loading import override, read
+from gatedrbm.settings.loading import anchored, override, read
 from gatedrbm.tracking import follower
 lazy from gatedrbm.backend.devices import array_module, describe
 lazy from gatedrbm.cli import launcher
@@ -29,7 +30,8 @@ def run(options: Namespace) -> int:
 
 
 def request_from(options: Namespace, grid: dict[str, list[Any]]) -> Request:
-    layers = [*map(read, options.config), *map(override, options.set)]
+    layers = [anchored(read(path), path.parent) for path in options.config]
+    layers += [anchored(override(assignment), Path.cwd()) for assignment in options.set]
     layers += [{"device": options.device}] if options.device else []
     return Request(options.preset, options.name, str(options.out), layers, grid)
 
@@ -88,7 +90,7 @@ def _explain_failure(request: Request, jobs: list[Job], started: float) -> None:
         if record and record.started >= started and record.state != "finished":
             cause = (
                 record.error
-                or "The job was killed, perhaps for lack of memory. Run the same command to carry on."
+                or "It was killed, perhaps for lack of memory. The same command will carry on."
             )
             causes.setdefault(cause, []).append(job.id)
     for cause, ids in causes.items():

@@ -15,10 +15,14 @@ class UnavailableError(OSError):
     """A file could not be had from any of its sources."""
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get(CACHE) or pooch.os_cache("gatedrbm")).expanduser()
+
+
 def fetch(source: Source, progress: object = False) -> Path:
     """The path of a copy whose checksum is right. `progress` is pooch's `progressbar`."""
     checksums = list(dict.fromkeys(source.urls.values()))
-    cache = Path(os.environ.get(CACHE) or pooch.os_cache("gatedrbm")).expanduser()
+    cache = cache_folder()
     mirror = os.environ.get(MIRROR, "")
     if not mirror:
         path, attempts = cache / source.path, list(source.urls.items())

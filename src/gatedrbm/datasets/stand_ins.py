@@ -24,7 +24,7 @@ def sklearn_digits() -> dict[str, np.ndarray]:
 
 def photo_patches() -> dict[str, np.ndarray]:
     """Ten places in a photograph, as "subjects", each seen ten times with a little jitter."""
-    photo, rng = _photograph("flower.jpg"), np.random.default_rng(0)
+    photo, rng = photograph("flower.jpg"), np.random.default_rng(0)
     corners = rng.integers((100, 180), (280, 380), (10, 1, 2)) + rng.integers(0, 5, (10, 10, 2))
     windows = np.lib.stride_tricks.sliding_window_view(photo, (48, 48))
     images = windows[corners[..., 0], corners[..., 1]] / np.float32(255)
@@ -33,11 +33,11 @@ def photo_patches() -> dict[str, np.ndarray]:
 
 def photo_pan() -> dict[str, np.ndarray]:
     """A clip from a window that wanders over a photograph."""
-    photo, rng = _photograph("china.jpg"), np.random.default_rng(0)
-    corners = (170, 120) + rng.integers(-3, 4, (120, 2)).cumsum(axis=0)
+    photo, rng = photograph("china.jpg"), np.random.default_rng(0)
+    corners = np.add((170, 120), rng.integers(-3, 4, (120, 2)).cumsum(axis=0))
     windows = np.lib.stride_tricks.sliding_window_view(photo, (160, 200))
-    return {"frames": windows[corners[:, 0], corners[:, 1]]}
+    return {"data": windows[None, corners[:, 0], corners[:, 1]]}
 
 
-def _photograph(name: str) -> np.ndarray:
+def photograph(name: str) -> np.ndarray:
     return np.asarray(load_sample_image(name).mean(axis=2).round(), np.uint8)

@@ -8,7 +8,7 @@ lazy import numpy as np
 from gatedrbm.settings.sections import DatasetName, Experiment, ModelName
 lazy from gatedrbm.artefacts.inputs import Inputs
 lazy from gatedrbm.artefacts.table import Table
-lazy from gatedrbm.experiments.tools.preparation import above_median, resized
+lazy from gatedrbm.datasets.images import above_median, resized
 lazy from gatedrbm.streams.warps import rotate
 
 

@@ -7,9 +7,9 @@ from gatedrbm.settings.sections import DatasetName, Experiment, ModelName, Neigh
 lazy from gatedrbm.artefacts.inputs import Inputs
 lazy from gatedrbm.artefacts.table import Table
 lazy from gatedrbm.backend.random import Random
+lazy from gatedrbm.datasets.images import above_median, resized
 lazy from gatedrbm.datasets.labelled import LabelledImages
 lazy from gatedrbm.experiments.tools import invariance, knn
-lazy from gatedrbm.experiments.tools.preparation import above_median, resized
 lazy from gatedrbm.experiments.tools.task import Task
 lazy from gatedrbm.streams.warps import rotate
 

@@ -12,7 +12,7 @@ from gatedrbm.settings.sections import (
 )
 lazy from gatedrbm.artefacts.inputs import Inputs
 lazy from gatedrbm.artefacts.table import Table
-lazy from gatedrbm.experiments.tools.preparation import resized
+lazy from gatedrbm.datasets.images import resized
 lazy from gatedrbm.experiments.tools.task import Task
 
 

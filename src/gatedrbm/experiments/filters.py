@@ -5,8 +5,8 @@ lazy import numpy as np
 
 from gatedrbm.settings.sections import Experiment, ModelName
 lazy from gatedrbm.artefacts.inputs import Inputs
+lazy from gatedrbm.artefacts.pictures import strongest
 lazy from gatedrbm.artefacts.table import Table
-lazy from gatedrbm.backend.pictures import strongest
 lazy from gatedrbm.experiments.tools import spectra
 
 UNUSED_BELOW = 0.1  # of the largest filter's norm
@@ -21,13 +21,17 @@ def evaluate(settings: Settings, inputs: Inputs) -> Table:
     table = Table()
     fourier: dict[str, list[float]] = {"model": [], "untrained": []}
     for done, name in enumerate(settings.models, start=1):
-        x, y = inputs.pairs(inputs.stream_of(name), "test")
+        test, validation = (
+            inputs.pairs(inputs.stream_of(name), split) for split in ("test", "validation")
+        )
         for method, model in inputs.with_control(name).items():
             banks = model.input_filters_, model.output_filters_
             chosen = strongest(*banks, settings.largest or model.n_factors)
             norms = np.sqrt(spectra.energies(banks[0]))
             shares = describe(banks[0][chosen], banks[1][chosen]) | {
-                "unexplained": model.unexplained(x, y),
+                "unexplained": model.unexplained(*test),
+                "validation_unexplained": model.unexplained(*validation),
+                "active": np.mean(model.infer(*test) > 0.5),
                 "unused": np.mean(norms < UNUSED_BELOW * norms.max()),
             }
             for measure, share in shares.items():
@@ -60,5 +64,7 @@ def describe(inputs: np.ndarray, outputs: np.ndarray) -> dict[str, float]:
         "concentric": np.median(angular[:, 0]),
         "radial": np.median(spectra.radial_share(both)),
         "rescaled": np.median(spectra.rescaled_correlation(inputs, outputs)),
+        "eigenspace": np.median(spectra.eigenspace_share(both)),
+        "locality": np.median(spectra.locality(both)),
         "halves": np.median(spectra.stronger_half(both)),
     }

@@ -1,23 +1,19 @@
 """The factored model against the unfactored one, on the clock (section 4.1, Figure 3)."""
 
 import math
-import time
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from gatedrbm.settings.sections import Experiment, Share, Training
-from gatedrbm.settings.streams import Side
+from gatedrbm.settings.sections import Experiment, Share, Side, Training
 lazy from gatedrbm.artefacts.inputs import Inputs
 lazy from gatedrbm.artefacts.table import Table
-lazy from gatedrbm.models.conditional import ConditionalRBM
+lazy from gatedrbm.experiments.tools.timing import learning_curve
 lazy from gatedrbm.models.factored import FactoredGatedRBM
 lazy from gatedrbm.models.gated import GatedRBM
-lazy from gatedrbm.streams.stream import Stream
 lazy from gatedrbm.streams.synthetic import random_dots
 
 N_TEST_PAIRS = 200
-MEASURE_EVERY = 1.15  # the error is measured whenever the training time has grown by this factor
 
 
 class Settings(Experiment):
@@ -35,7 +31,7 @@ class Settings(Experiment):
 
 def evaluate(settings: Settings, inputs: Inputs) -> Table:
     table, sides = Table(), sorted(set(settings.sides))
-    shared = settings.training.recipe() | {
+    shared: dict[str, Any] = settings.training.recipe() | {
         "n_mappings": settings.n_mappings,
         "device": "cpu",
         "random_state": inputs.seed,
@@ -52,7 +48,10 @@ def evaluate(settings: Settings, inputs: Inputs) -> Table:
         }
         budget, times = settings.seconds * (side / sides[-1]) ** 2, {}
         for method, model in models.items():
-            seconds, shares = zip(*learning_curve(model, pairs, budget, settings.goal), strict=True)
+            curve = learning_curve(
+                model, pairs, pairs.fixed("test", N_TEST_PAIRS), budget, settings.goal
+            )
+            seconds, shares = zip(*curve, strict=True)
             table.add_curve(
                 "unexplained", method, [100 * s for s in shares], side=side, seconds=seconds
             )
@@ -72,25 +71,6 @@ def evaluate(settings: Settings, inputs: Inputs) -> Table:
     table.add("crossover", "factored", first, low=below, high=first)
     table.add("crossover", "unfactored", max(lost, default=0))
     return table
-
-
-def learning_curve(
-    model: ConditionalRBM, pairs: Stream, budget: float, goal: float
-) -> list[tuple[float, float]]:
-    """(seconds of training, test share unexplained), up to the goal or the end of the budget."""
-    test = pairs.fixed("test", N_TEST_PAIRS)
-    next(model.updates(pairs))  # loads the compiled kernels before the clock starts
-    updates = model.updates(pairs)
-    curve = [(0.0, model.unexplained(*test))]
-    spent, started = 0.0, time.process_time()
-    for _ in updates:
-        now = spent + time.process_time() - started
-        if now >= min(budget, max(MEASURE_EVERY * spent, budget / 200)):
-            curve.append((now, model.unexplained(*test)))
-            if curve[-1][1] <= goal or now >= budget:
-                break
-            spent, started = now, time.process_time()
-    return curve
 
 
 def speed_up(unfactored: float, factored: float, budget: float) -> float:

@@ -8,13 +8,12 @@ from typing import Annotated
 from pydantic import Field, NonNegativeFloat, NonNegativeInt
 lazy import numpy as np
 
-from gatedrbm.settings.sections import MOST_NEIGHBOURS, DatasetName, Experiment, Share
-from gatedrbm.settings.streams import Side
+from gatedrbm.settings.sections import MOST_NEIGHBOURS, DatasetName, Experiment, Share, Side
 lazy from gatedrbm.artefacts.inputs import Inputs
 lazy from gatedrbm.artefacts.table import Table
 lazy from gatedrbm.backend.random import Random
+lazy from gatedrbm.datasets.images import resized
 lazy from gatedrbm.experiments.tools import invariance, knn
-lazy from gatedrbm.experiments.tools.preparation import resized
 lazy from gatedrbm.experiments.tools.task import Task
 lazy from gatedrbm.streams.warps import translate
 

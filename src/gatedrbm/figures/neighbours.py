@@ -1,7 +1,7 @@
 """Test error against the number of neighbours, a panel an experiment."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 lazy from matplotlib import figure
@@ -20,7 +20,7 @@ def draw(settings: Settings, inputs: Inputs) -> figure.Figure:
     count = len(settings.experiments)
     n_rows = math.ceil(count / 3)
     page = figure.Figure(figsize=(WIDTH, 0.8 + 2.6 * n_rows))
-    legend = {}
+    legend: dict[str, Any] = {}
     for place, name in enumerate(settings.experiments, start=1):
         axes = page.add_subplot(n_rows, min(3, count), place)
         rows = select(inputs.table(name), measure="error", split="test")
@@ -33,5 +33,5 @@ def draw(settings: Settings, inputs: Inputs) -> figure.Figure:
         legend |= dict(zip(*axes.get_legend_handles_labels()[::-1], strict=True))
     page.supxlabel("neighbours, k", fontsize=10)
     page.supylabel("test error (%)", fontsize=10)
-    page.legend(legend.values(), legend, loc="outside upper center", ncols=4)
+    page.legend(handles=legend.values(), loc="outside upper center", ncols=4)
     return page

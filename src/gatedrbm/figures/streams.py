@@ -9,7 +9,7 @@ lazy from matplotlib import figure
 
 from gatedrbm.settings.sections import Figure, StreamName
 lazy from gatedrbm.artefacts.inputs import Inputs
-lazy from gatedrbm.backend.pictures import mosaic
+lazy from gatedrbm.artefacts.pictures import mosaic
 lazy from gatedrbm.figures.tools.drawing import show
 lazy from gatedrbm.figures.tools.style import WIDTH
 

@@ -10,9 +10,10 @@ from typing import Self
 import numpy as np
 
 from gatedrbm.backend.devices import Array, to_device, to_host
+from gatedrbm.backend.images import require_pairs, require_shape
 from gatedrbm.backend.states import States
+from gatedrbm.models import partition, progress
 from gatedrbm.models.estimator import STATISTICS_FROM, Estimator
-from gatedrbm.models.images import as_images, require_pairs, require_shape
 from gatedrbm.streams.stream import Stream
 
 type Pairs = Stream | Iterable[tuple[Array, Array]]
@@ -27,6 +28,8 @@ class ConditionalRBM(Estimator[States]):
 
     Images are (n, height, width) or (n, pixels). Results are NumPy arrays on either device.
     """
+
+    METHODS = "cd", "autoencoder"
 
     n_mappings: int = 100
 
@@ -43,9 +46,11 @@ class ConditionalRBM(Estimator[States]):
         return self._partial_fit_arrays(*self._checked_pairs(x, y, fitted=self.is_fitted))
 
     def fit_stream(self, pairs: Pairs) -> Self:
-        """Train afresh on a stream, or any iterable of (x, y) batches, for up to `n_steps`."""
-        for _ in self.updates(pairs):
-            pass
+        """Train afresh, for `n_steps` updates, on a stream or any iterable of (x, y) batches.
+
+        A list or the like is gone through again and again. A generator ends training if it ends.
+        """
+        progress.finish(self.updates(pairs), self.n_steps, self.verbose)
         return self
 
     def updates(self, pairs: Pairs, *, resume: bool = False) -> Iterator[int]:
@@ -58,7 +63,7 @@ class ConditionalRBM(Estimator[States]):
             steps = count(self.trainer_.step)
             batches = (pairs.batch(step, self.batch_size, self.xp) for step in steps)
         else:
-            given = iter(pairs)
+            given = _repeated(pairs)
             if (first := next(given, None)) is None:
                 raise ValueError("The stream has no batches. A generator can be used only once.")
             if not resume:
@@ -76,14 +81,12 @@ class ConditionalRBM(Estimator[States]):
     def apply(self, x: Array, h: Array) -> np.ndarray:
         """Transform each x by its h, or all by one h: the mean of p(y | x, h), laid out like x."""
         x = self._checked(x, "x")
-        h = as_images(np.atleast_2d(to_host(h)), "h", binary=True)
-        require_shape(h, (self.n_mappings,), "h")
-        h = np.repeat(h, len(x), axis=0) if len(h) == 1 else h
+        h = self._hidden(h, self.n_mappings).values
+        h = self.xp.repeat(h, len(x), axis=0) if len(h) == 1 else h
         require_pairs(x, h, "x and h")
 
         def transform(x: Array, h: Array) -> Array:
-            mappings = self.states("hidden", to_device(h, self.xp))
-            return self.output_means(self._inputs(x), mappings).values * self.scale_
+            return self.output_means(self._inputs(x), self.states("hidden", h)).values * self.scale_
 
         return self._blockwise(transform, x, h).reshape(x.shape)
 
@@ -103,6 +106,23 @@ class ConditionalRBM(Estimator[States]):
             lambda x, y: self.free_energies(*self._clamp(self._rows(x), self._rows(y))),
             *self._checked_pairs(x, y),
         )
+
+    def log_partition(self, x: Array, method: str = "exact") -> np.ndarray:
+        """log Z(x) for each x: "exact" for up to 25 mapping units or pixels, or by "ais"."""
+        noise, inputs = self._fresh_noise, self._repeaters(x)
+        return np.array([partition.log_partition(self, one, method, noise()) for one in inputs])
+
+    def ais(self, x: Array, n_chains: int = 100, n_temperatures: int = 2000) -> partition.Estimate:
+        """Estimates of log Z(x) by annealed importance sampling, and their standard errors."""
+        estimates = [
+            partition.annealed(self, one, self._fresh_noise(), n_chains, n_temperatures)
+            for one in self._repeaters(x)
+        ]
+        return partition.Estimate(*np.transpose(estimates))
+
+    def log_likelihood(self, x: Array, y: Array, method: str = "exact") -> np.ndarray:
+        """log p(y | x), one value a pair, with the `method` of `log_partition`."""
+        return self._log_likelihoods(self.free_energy(x, y), self.log_partition(x, method))
 
     def reconstruction_error(self, x: Array, y: Array) -> np.ndarray:
         """The squared error of rebuilding each y from its x, through the inferred mapping."""
@@ -162,6 +182,12 @@ class ConditionalRBM(Estimator[States]):
     def _inputs(self, x: Array) -> States:
         return self.states("input", self._rows(x))
 
+    def _repeaters(self, x: Array) -> list[Callable[[int], States]]:
+        def repeater(row: Array) -> Callable[[int], States]:
+            return lambda n: self.states("input", self.xp.repeat(row[None], n, axis=0))
+
+        return [repeater(row) for row in self._rows(self._checked(x, "x"))]
+
     def _checked_pairs(self, x: Array, y: Array, *, fitted: bool = True) -> tuple[Array, Array]:
         x, y = self._checked(x, "x", fitted=fitted), self._checked(y, "y", fitted=fitted)
         require_pairs(x, y)
@@ -176,6 +202,16 @@ class ConditionalRBM(Estimator[States]):
         starts = range(0, len(arrays[0]), self._block)
         blocks = ([array[start : start + self._block] for array in arrays] for start in starts)
         return np.concatenate([to_host(function(*block)) for block in blocks])
+
+
+def _repeated[T](batches: Iterable[T]) -> Iterator[T]:
+    """Pass after pass, until one is empty, as the second pass over a generator is."""
+    is_empty = False
+    while not is_empty:
+        is_empty = True
+        for batch in batches:
+            is_empty = False
+            yield batch
 
 
 def _checked_candidates(candidates: Array, n_sources: int, n_targets: int) -> np.ndarray:

@@ -6,6 +6,7 @@ import math
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
+from importlib import import_module
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -13,11 +14,11 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from gatedrbm.backend.devices import Array, ArrayModule, array_module, module_of, to_device, to_host
+from gatedrbm.backend.images import as_images, require_shape
 from gatedrbm.backend.products import aligned
 from gatedrbm.backend.random import Random, RandomState, as_seed
 from gatedrbm.backend.states import States
-from gatedrbm.models import storage
-from gatedrbm.models.images import as_images, require_shape
+from gatedrbm.models import progress, storage
 from gatedrbm.models.machine import BoltzmannMachine
 from gatedrbm.models.units import UNITS, Units
 from gatedrbm.training.recipe import Recipe
@@ -35,11 +36,13 @@ class Estimator[Input](Recipe, BoltzmannMachine[Input]):
         output: "binary" for data from 0 to 1, or "gaussian" for any real data.
         device: "cpu", "gpu", or "auto" for the GPU if there is a usable one.
         random_state: Fixes the initial weights, the order of the examples and all sampling.
+        verbose: Whether to show a progress bar; None shows one in a terminal or notebook.
     """
 
     output: Literal["binary", "gaussian"] = "binary"
     device: str = "auto"
     random_state: RandomState = None
+    verbose: bool | None = None
 
     # What each model says of itself
 
@@ -69,6 +72,13 @@ class Estimator[Input](Recipe, BoltzmannMachine[Input]):
             raise ValueError(f"{type(self).__name__} has no setting {', '.join(sorted(unknown))}.")
         vars(self).update(params)
         return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self.is_fitted
+
+    def __sklearn_tags__(self) -> Any:
+        utils = import_module("sklearn.utils")  # only scikit-learn asks, so it is loaded already
+        return utils.Tags(None, utils.TargetTags(required=False), utils.TransformerTags())
 
     def check(self) -> None:
         super().check()
@@ -121,11 +131,13 @@ class Estimator[Input](Recipe, BoltzmannMachine[Input]):
             else aligned(random.normal(0, self.initial_sd or natural_sd, shape))
             for name, shape in shapes.items()
         }
+        self.weights_["hidden_bias"] += random.normal(0, self.bias_sd, shapes["hidden_bias"])
         if self.centre:
             bias = np.asarray(self.units.bias_for(offsets["output"]), np.float32)
             self.weights_["output_bias"] += xp.asarray(bias)
         self._place_offsets(offsets if self.centre else dict.fromkeys(offsets, 0.0))
         self.trainer_ = Trainer(self, seed, self.learning_rate or natural_rate)
+        self.notes_: dict[str, Any] = {}  # anything JSON can hold, saved with the model
         self._n_draws = 0
         return self
 
@@ -139,8 +151,8 @@ class Estimator[Input](Recipe, BoltzmannMachine[Input]):
 
     def _fit_arrays(self, *arrays: Array) -> Self:
         self.initialise(*arrays)
-        for _ in self._updates(self._shuffled([to_device(array, self.xp) for array in arrays])):
-            pass
+        batches = self._shuffled([to_device(array, self.xp) for array in arrays])
+        progress.finish(self._updates(batches), self.n_steps, self.verbose)
         return self
 
     def _partial_fit_arrays(self, *arrays: Array) -> Self:
@@ -172,6 +184,13 @@ class Estimator[Input](Recipe, BoltzmannMachine[Input]):
             require_shape(images, self.image_shape_, name)
         return images
 
+    def _hidden(self, h: Array, n_units: int) -> States:
+        """Checked activities of the hidden units, one row or several."""
+        self._require_fitted()
+        h = as_images(np.atleast_2d(to_host(h)), "h", binary=True)
+        require_shape(h, (n_units,), "h")
+        return self.states("hidden", to_device(h.reshape(len(h), -1), self.xp))
+
     def _rows(self, images: Array) -> Array:
         """Checked images as the mathematics takes them: flat, scaled and on the device."""
         rows = to_device(images, self.xp).reshape(len(images), -1)
@@ -189,7 +208,7 @@ class Estimator[Input](Recipe, BoltzmannMachine[Input]):
         """Write a safetensors file; with `resumable`, the optimiser's memory goes in too."""
         self._require_fitted()
         settings = self.get_params() | {"random_state": self.trainer_.seed}
-        del settings["device"]
+        del settings["device"], settings["verbose"]
         header = {
             "model": type(self).__name__,
             "settings": settings,
@@ -198,6 +217,7 @@ class Estimator[Input](Recipe, BoltzmannMachine[Input]):
             "offsets": {layer: to_host(mean).tolist() for layer, mean in self.offsets_.items()},
             "learning_rate": self.trainer_.learning_rate,
             "step": self.trainer_.step,
+            "notes": self.notes_,
         }
         storage.write(path, header, self.weights_ | (self.trainer_.memory if resumable else {}))
 
@@ -206,7 +226,7 @@ class Estimator[Input](Recipe, BoltzmannMachine[Input]):
         self.check()
         xp = array_module(self.device)
         self.image_shape_ = tuple(header["image_shape"])
-        self.scale_ = header["scale"]
+        self.scale_, self.notes_ = header["scale"], header["notes"]
         shapes = self.weight_shapes(math.prod(self.image_shape_))
         for name, shape in shapes.items():
             if tensors[name].shape != shape or not np.isfinite(tensors[name]).all():
@@ -222,6 +242,11 @@ class Estimator[Input](Recipe, BoltzmannMachine[Input]):
         """New noise at every call, in a sequence that the seed fixes."""
         self._n_draws += 1
         return Random(self.xp, self.trainer_.seed, "sample", self._n_draws)
+
+    def _log_likelihoods(self, free_energies: np.ndarray, log_partition: Array) -> np.ndarray:
+        # Gaussian data were divided by the scale, which changes their density.
+        stretch = math.prod(self.image_shape_) * math.log(self.scale_)
+        return -free_energies.astype(np.float64) - log_partition - stretch
 
     def _draw(self, x: Input, n: int, n_gibbs: int) -> Array:
         """Rows from `n` chains that start at the output units' own distribution."""

@@ -21,46 +21,59 @@ class FactoredGatedRBM(ConditionalRBM):
     Each factor has a filter on the input, one on the output and one on the `n_mappings` mapping
     units, and multiplies their three responses (equation 9). The other settings are described
     in `Recipe` and `Estimator`.
+
+    `n_static` further factors see no input. They are the second-order biases of section 6, which
+    link outputs to mapping units directly.
     """
 
     n_factors: int = 200
+    n_static: int = 0
 
     def check(self) -> None:
         super().check()
         self._require_count("n_factors")
+        self._require_count("n_static", least=0)
 
     def weight_shapes(self, n_pixels: int) -> dict[str, tuple[int, ...]]:
         return {
             "input": (n_pixels, self.n_factors),  # w^x
-            "output": (n_pixels, self.n_factors),  # w^y
-            "hidden": (self.n_mappings, self.n_factors),  # w^h
+            "output": (n_pixels, self.n_factors + self.n_static),  # w^y
+            "hidden": (self.n_mappings, self.n_factors + self.n_static),  # w^h
             "output_bias": (n_pixels,),
             "hidden_bias": (self.n_mappings,),
         }
 
+    def input_responses(self, x: States) -> Array:
+        """(n, factors). That of a static factor is always 1."""
+        responses = x.responses(self.weights_["input"])
+        if self.n_static == 0:
+            return responses
+        ones = self.xp.ones((len(x), self.n_static), responses.dtype)
+        return self.xp.concatenate([responses, ones], axis=1)
+
     def hidden_input(self, x: States, y: States) -> Array:
         """Equation 10."""
         w = self.weights_
-        return product(x.responses(w["input"]) * y.responses(w["output"]), w["hidden"].T)
+        return product(self.input_responses(x) * y.responses(w["output"]), w["hidden"].T)
 
     def output_input(self, x: States, h: States) -> Array:
         """Equation 11, whose last sum the paper misprints: it runs over the mapping units."""
         w = self.weights_
-        return product(x.responses(w["input"]) * h.responses(w["hidden"]), w["output"].T)
+        return product(self.input_responses(x) * h.responses(w["hidden"]), w["output"].T)
 
     def interaction_gradient(
         self, x: States, y: States, h: States, model_y: States, model_h: States
     ) -> dict[str, Array]:
         """Equations 13-15: each filter learns from the product of the other two responses."""
         w = self.weights_
-        fx = x.responses(w["input"])  # every response is (n, factors)
+        fx = self.input_responses(x)  # every response is (n, factors)
         fy, model_fy = y.responses(w["output"]), model_y.responses(w["output"])
         fh, model_fh = h.responses(w["hidden"]), model_h.responses(w["hidden"])
         minus_fx = -fx
         return {
             "hidden": model_h.correlate(minus_fx * model_fy, onto=h.correlate(fx * fy)),  # 13
             "output": model_y.correlate(minus_fx * model_fh, onto=y.correlate(fx * fh)),  # 14
-            "input": x.correlate(fy * fh - model_fy * model_fh),  # 15
+            "input": x.correlate((fy * fh - model_fy * model_fh)[:, : self.n_factors]),  # 15
         }
 
     @property
@@ -71,7 +84,16 @@ class FactoredGatedRBM(ConditionalRBM):
     @property
     def output_filters_(self) -> np.ndarray:
         """(n_factors, *image shape)."""
-        return to_host(self.weights_["output"]).T.reshape(-1, *self.image_shape_)
+        return to_host(self.weights_["output"]).T.reshape(-1, *self.image_shape_)[: self.n_factors]
+
+    def matches(self, x: Array, y: Array) -> np.ndarray:
+        """What the mapping units see: the product of each factor's two responses, (n, factors)."""
+
+        def match(x: Array, y: Array) -> Array:
+            inputs, outputs = self._clamp(self._rows(x), self._rows(y))
+            return self.input_responses(inputs) * outputs.responses(self.weights_["output"])
+
+        return self._blockwise(match, *self._checked_pairs(x, y))
 
     def _natural_sd(self, total_variance: float) -> float:
         return 0.5 / math.sqrt(total_variance)  # filter responses start with a spread of 0.5
@@ -79,7 +101,7 @@ class FactoredGatedRBM(ConditionalRBM):
     def _sources(self, a: Array) -> Array:
         starts = range(0, len(a), self._block)
         blocks = (self._inputs(a[start : start + self._block]) for start in starts)
-        return self.xp.concatenate([x.responses(self.weights_["input"]) for x in blocks])
+        return self.xp.concatenate([self.input_responses(x) for x in blocks])
 
     def _errors_from(self, sources: Array, targets: Array) -> Array:
         # Equations 10 and 11 from filter responses that are computed once an image, not a pair.

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from gatedrbm.backend.devices import Array, module_of
+from gatedrbm.backend.devices import Array
 from gatedrbm.backend.random import Random
 from gatedrbm.backend.states import States
 from gatedrbm.models.units import Binary, Units
@@ -65,10 +65,27 @@ class BoltzmannMachine[Input](ABC):
 
     def free_energies(self, x: Input, y: States) -> Array:
         """-log of the sum over h of exp(-E), so that p(y | x) is exp(-F) / Z(x) (equation 2)."""
-        drive = self.hidden_input(x, y)
-        softplus = module_of(drive).logaddexp(0, drive + self.weights_["hidden_bias"])
-        own = self.units.energy(y.values, self.weights_["output_bias"])
-        return own - (softplus - self.offsets_["hidden"] * drive).sum(axis=1)
+        w = self.weights_
+        summed = Binary.log_sum(self.hidden_input(x, y), w["hidden_bias"], self.offsets_["hidden"])
+        return self.units.energy(y.values, w["output_bias"]) - summed
+
+    def hidden_free_energies(self, x: Input, h: States) -> Array:
+        """The same with the layers exchanged: -log of the sum over y of exp(-E)."""
+        w, drive = self.weights_, self.output_input(x, h)
+        summed = self.units.log_sum(drive, w["output_bias"], self.offsets_["output"])
+        return Binary.energy(h.values, w["hidden_bias"]) - summed
+
+    def energies(self, x: Input, y: States, h: States) -> Array:
+        """E(y, h; x), equations 1 and 9."""
+        w = self.weights_
+        own = self.units.energy(y.values, w["output_bias"]) + Binary.energy(
+            h.values, w["hidden_bias"]
+        )
+        return own - (self.hidden_input(x, y) * h.centred).sum(axis=1)
+
+    def likelihood_gradient(self, x: Input, y: States, h: States) -> dict[str, Array]:
+        """Equation 12 with its second term summed exactly, for models whose size allows it."""
+        raise NotImplementedError
 
     def gradient(
         self, x: Input, y: States, h: States, model_y: States, model_h: States

@@ -1,5 +1,7 @@
 """The two kinds of output unit. Inputs are (n, units), and `bias` is (units,)."""
 
+import math
+
 import numpy as np
 
 from gatedrbm.backend import primitives
@@ -20,6 +22,11 @@ class Binary:
     @staticmethod
     def energy(values: Array, bias: Array) -> Array:
         return -(values @ bias)
+
+    @staticmethod
+    def log_sum(inputs: Array, bias: Array, offset: float | Array) -> Array:
+        """log of the sum over all states s of exp((s - offset) . inputs - energy(s))."""
+        return primitives.softplus_sum(inputs, bias) - _dot(inputs, offset)
 
     @staticmethod
     def bias_for(mean: Array) -> Array:
@@ -47,8 +54,19 @@ class Gaussian:
         return ((values - bias) ** 2).sum(axis=1) / 2
 
     @staticmethod
+    def log_sum(inputs: Array, bias: Array, offset: float | Array) -> Array:
+        squares = (inputs**2).sum(axis=1) + bias.size * math.log(2 * math.pi)
+        return squares / 2 + _dot(inputs, bias - offset)
+
+    @staticmethod
     def bias_for(mean: Array) -> Array:
         return mean
+
+
+def _dot(rows: Array, vector: float | Array) -> Array:
+    return (
+        vector * rows.sum(axis=1) if isinstance(vector, float) else rows @ vector.astype(rows.dtype)
+    )
 
 
 type Units = type[Binary] | type[Gaussian]

@@ -48,8 +48,16 @@ class Plan:
         coming = set(coming)
         ready = [job for job in self.jobs if job in coming or not job.why_stale(folder)]
         values = self.settings.model_dump(mode="json")
-        judging = {key: values[key] for key in ("claims", "comparable")}
         tables = [job for job in ready if job.stage == "tabulate"]
+        # What runs on request only is not missing until it has been asked for.
+        unasked = {name for name, e in self.settings.experiments.items() if e.target in ON_REQUEST}
+        unasked -= {job.name for job in tables}
+        claims = {
+            id: c
+            for id, c in values["claims"].items()
+            if c["measured"].partition("/")[0] not in unasked
+        }
+        judging = {"claims": claims, "comparable": values["comparable"]}
         scorecard = Job("scorecard", name, None, self.variant, judging, tables)
         # `plan` stays the same while the results of one set of settings and code come in.
         page = {"config": values, "plan": digest([values, [job.key for job in self.jobs]])}
@@ -118,6 +126,8 @@ class Plan:
                 stage == "evaluate" and any(n.stage != "download" for n in needs)
             ):
                 values["device"] = self.device
+            if stage == "figure":
+                values["comparable"] = self.settings.comparable
             job = Job(stage, name, seed, self.variant, values, needs)
             self._made[stage, name, seed] = self._share(job)
         return self._made[stage, name, seed]
@@ -135,7 +145,9 @@ class Plan:
                     yield self._evaluation(name, seed)
                     yield from [self._table(name)] if stage == "figure" else []
                 case _:
-                    yield self._share(Job("download", name, None, self.variant, {}, []))
+                    own = self.settings.datasets.get(name)
+                    values = own.model_dump(mode="json") if own else {}
+                    yield self._share(Job("download", name, None, self.variant, values, []))
 
     def _share(self, job: Job) -> Job:
         return self._shared.setdefault(job.key, job)

@@ -34,6 +34,7 @@ class Record:
     seconds: float = 0
     progress: float = 0
     history: list[dict[str, float]] = field(default_factory=list)
+    metrics: dict[str, float] = field(default_factory=dict)
     digest: str = ""  # of the first output
     error: str = ""
 

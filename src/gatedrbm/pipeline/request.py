@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from gatedrbm.pipeline.jobs import Job, with_needs
 from gatedrbm.pipeline.plan import Plan
-from gatedrbm.settings.loading import load
+from gatedrbm.settings.loading import anchored, load
 from gatedrbm.settings.schema import SettingsError
 
 MOST_VARIANTS = 64
@@ -46,7 +46,8 @@ class Request:
         """Read Snakemake's `config`, in which every other key is a setting."""
         own = {key: config[key] for key in cls.__dataclass_fields__ if key in config}
         settings = {key: value for key, value in config.items() if key not in own}
-        return cls(**own | {"layers": [*own.get("layers", []), settings]})
+        own["layers"] = [*own.get("layers", []), anchored(settings, Path.cwd())]
+        return cls(**own)
 
     @property
     def folder(self) -> Path:
@@ -71,9 +72,10 @@ class Request:
     def plans(self) -> list[Plan]:
         """The plan of the settings as given, then one for each variant."""
         shared: dict[str, Job] = {}
+        layers: dict[str, dict[str, Any]] = {"": {}} | self.variants
         return [
             Plan(load(self.preset, [*self.layers, layer]), variant, shared)
-            for variant, layer in ({"": {}} | self.variants).items()
+            for variant, layer in layers.items()
         ]
 
     def select(self, targets: list[str]) -> list[Job]:

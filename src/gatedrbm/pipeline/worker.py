@@ -5,7 +5,7 @@ import shutil
 import signal
 import sys
 import time
-import traceback
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from importlib import import_module
 from pathlib import Path
@@ -60,28 +60,34 @@ class Work:
 def run(job_id: str) -> int:
     """Carry out a job's order, in the folder of its named run, and return an exit status."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    record = Record.read(layout.order(job_id))
+    if record is None:
+        sys.exit(f"There is no order for {job_id}. Jobs are started by `gatedrbm reproduce`.")
+    try:
+        carry_out(record, lambda work: import_module(f"gatedrbm.stages.{record.stage}").run(work))
+    except KeyboardInterrupt:
+        return 130
+    print(f"{record.id} finished in {record.seconds:.1f} s on the {record.device or 'cpu'}.")
+    return 0
+
+
+def carry_out(record: Record, action: Callable[[Work], None]) -> None:
     # A job that outlived a killed Snakemake may still be writing these files.
-    with FileLock(layout.lock(job_id)):
-        record = Record.read(layout.order(job_id))
-        if record is None:
-            sys.exit(f"There is no order for {job_id}. Jobs are started by `gatedrbm reproduce`.")
-        record.started = time.time()
-        work = Work(record)
+    with FileLock(layout.lock(record.id)):
+        record.started, work = time.time(), Work(record)
         try:
-            _attempt(work)
+            _attempt(work, action)
         except KeyboardInterrupt:
             work.report("killed")
-            return 130
+            raise
         except Exception as error:
             record.error = explain(error)
             with suppress(OSError):  # the disk may be full
                 work.report("failed")
-            traceback.print_exc()
-            return 1
-        return 0
+            raise
 
 
-def _attempt(work: Work) -> None:
+def _attempt(work: Work, action: Callable[[Work], None]) -> None:
     record = work.record
     for other in work.scratch.parent.glob("*"):
         if other != work.scratch:
@@ -95,11 +101,9 @@ def _attempt(work: Work) -> None:
             if xp.__name__ == "cupy":
                 print(f"Using GPU {claims.enter_context(least_busy(xp))}.")
         work.report("running")
-        import_module(f"gatedrbm.stages.{record.stage}").run(work)
+        action(work)
     first = next(iter(work.outputs.values()))
     record.digest = hashlib.sha256(first.read_bytes()).hexdigest()[:16] if first.is_file() else ""
-    record.progress = 1
-    record.state, record.seconds = "finished", time.time() - record.started
+    record.state, record.seconds, record.progress = "finished", time.time() - record.started, 1
     record.write(layout.receipt(record.id))  # first, so that whoever sees the status finds it
     work.report("finished")
-    print(f"{record.id} finished in {record.seconds:.1f} s on the {record.device or 'cpu'}.")

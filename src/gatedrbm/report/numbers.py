@@ -23,3 +23,12 @@ def aim(row: dict[str, Any]) -> str:
     if row["paper"] is None and row["threshold"] is not None:
         return f"({'≥' if row['better'] == 'higher' else '≤'} {number(row['threshold'])})"
     return number(row["paper"])
+
+
+def answer(row: dict[str, Any]) -> str:
+    """One of the paper's open questions, answered in a sentence from its row."""
+    word = {"exceeded": "Yes", "no gain": "No"}.get(row["verdict"], "Not on this data")
+    measured = number(row["measured"]) + (f" ({span(row)})" if span(row) else "")
+    return (
+        f"{row['question']} {word}: {measured} against {number(row['baseline'])} ({row['unit']})."
+    )

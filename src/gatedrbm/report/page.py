@@ -24,7 +24,12 @@ SHORTLIST_ROWS = "neighbours_kept/shortlist", "answers_changed/shortlist"
 
 def render(**values: Any) -> str:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    environment.filters |= {"number": numbers.number, "span": numbers.span, "aim": numbers.aim}
+    environment.filters |= {
+        "number": numbers.number,
+        "span": numbers.span,
+        "aim": numbers.aim,
+        "answer": numbers.answer,
+    }
     template = environment.from_string(Path(__file__).with_suffix(".html").read_text("utf-8"))
     tally = Counter(row["verdict"] for row in values["scorecard"])
     return template.render(**values, tally=tally.most_common(), methods=METHODS)

@@ -56,7 +56,7 @@ def scorecard(claims: dict[str, Claim], tables: Tables, comparable: bool) -> lis
 
 def _row(name: str, claim: Claim, tables: Tables) -> dict[str, Any]:
     row = dict.fromkeys(COLUMNS) | claim.model_dump(
-        include={"claim", "paper", "unit", "section", "threshold", "better"}
+        include={"claim", "paper", "unit", "section", "threshold", "better", "question"}
     )
     row |= {"id": name, "verdict": "not run", "untrained": None, "n_seeds": 0}
     measured = _measured(claim, tables, claim.measured)

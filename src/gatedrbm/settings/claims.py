@@ -24,3 +24,4 @@ class Claim(Section):
     beats_baseline: bool = True
     requires: str | None = None
     worst_seed: bool = False
+    question: str | None = None

@@ -28,7 +28,7 @@ class _Loader(yaml.CSafeLoader):
 
 
 # YAML 1.1 reads 1e-3 as text.
-_Loader.add_implicit_resolver(  # type: ignore[no-untyped-call]
+_Loader.add_implicit_resolver(
     "tag:yaml.org,2002:float", re.compile(r"^[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$"), "-+.0123456789"
 )
 
@@ -44,6 +44,18 @@ def read(path: Path) -> dict[str, Any]:
     if not isinstance(values, dict | None):
         raise SettingsError(f"{path} must hold `key: value` lines, as config/config.yaml does.")
     return values or {}
+
+
+def anchored(layer: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """The layer with its paths made absolute, the relative ones from `folder`."""
+    layer = merge({}, layer)
+    for section, key in ("datasets", "path"), ("streams", "family"):
+        entries = layer[section].values() if isinstance(layer.get(section), dict) else ()
+        for entry in entries:
+            value = entry.get(key) if isinstance(entry, dict) else None
+            if isinstance(value, str) and (key == "path" or ":" in value):
+                entry[key] = str((folder / Path(value).expanduser()).absolute())
+    return layer
 
 
 def parse_value(text: str) -> Any:

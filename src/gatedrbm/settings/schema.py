@@ -17,10 +17,11 @@ from pydantic import (
 
 from gatedrbm.datasets.sources import CLIPS, IMAGE_SETS
 from gatedrbm.settings.claims import Claim
+from gatedrbm.settings.datasets import SECTIONS, Dataset
 from gatedrbm.settings.sections import Experiment, Figure, Model, Name, Section, suggestion
 from gatedrbm.settings.streams import PATTERNS, Stream
 
-ENTRY_SECTIONS = "streams", "models", "experiments", "figures", "claims"
+ENTRY_SECTIONS = "datasets", "streams", "models", "experiments", "figures", "claims"
 
 
 class SettingsError(ValueError):
@@ -56,6 +57,7 @@ class Settings(Section):
     seeds: Annotated[list[NonNegativeInt], Field(min_length=1)]
     device: Literal["auto", "cpu", "gpu"]
     comparable: bool
+    datasets: dict[Name, Dataset] = Field(default_factory=dict)
     streams: dict[Name, Annotated[SerializeAsAny[Stream], BeforeValidator(_by_pattern)]]
     models: dict[Name, Model]
     experiments: dict[Name, Annotated[SerializeAsAny[Experiment], _by_kind("gatedrbm.experiments")]]
@@ -83,7 +85,12 @@ class Settings(Section):
 
     @model_validator(mode="after")
     def _references_exist(self) -> Self:
-        known: dict[str, Any] = {"image sets": IMAGE_SETS, "clips": CLIPS, **dict(self)}
+        known: dict[str, Any] = dict(self)
+        known |= {"image sets": {*IMAGE_SETS}, "clips": {*CLIPS}, "pair sets": set()}
+        for name, dataset in self.datasets.items():
+            if name in IMAGE_SETS | CLIPS:
+                raise ValueError(f"datasets.{name} has the name of a shipped one. Choose another.")
+            known[SECTIONS[dataset.kind]].add(name)
         for section in ENTRY_SECTIONS:
             for name, entry in known[section].items():
                 for wanted in entry.references():

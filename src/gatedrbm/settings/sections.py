@@ -10,6 +10,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    NonNegativeInt,
     PositiveInt,
     create_model,
     model_validator,
@@ -20,6 +21,7 @@ from gatedrbm.training.recipe import Recipe
 # Names become file names and reach Snakemake's shell, so they are kept plain.
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
 Share = Annotated[float, Field(gt=0, lt=1)]
+Side = Annotated[int, Field(ge=5, le=128)]
 MOST_NEIGHBOURS = 15
 Neighbours = Annotated[int, Field(ge=1, le=MOST_NEIGHBOURS)] | Literal["auto"]
 
@@ -41,6 +43,7 @@ def _refers_to(section: str) -> AfterValidator:
 
 
 DatasetName = Annotated[str, _refers_to("image sets")]
+PairsName = Annotated[str, _refers_to("pair sets")]
 ClipName = Annotated[str, _refers_to("clips")]
 StreamName = Annotated[str, _refers_to("streams")]
 ModelName = Annotated[str, _refers_to("models")]
@@ -66,7 +69,10 @@ class Section(BaseModel):
         """Refuse misspelt keys, and read null as "use the default"."""
         if not isinstance(values, dict):
             return values
-        values = {key: value for key, value in values.items() if value is not None}
+        # A resolved config.yaml holds computed values too, and can be given back as it is.
+        values = {
+            k: v for k, v in values.items() if v is not None and k not in cls.model_computed_fields
+        }
         known = cls.keys_for(values)
         for key in values:
             if key not in known:
@@ -98,7 +104,9 @@ class Model(Training):
     stream: StreamName
     n_factors: PositiveInt = 200
     n_mappings: PositiveInt = 100
+    n_static: NonNegativeInt = 0
     output: Literal["binary", "gaussian"] = "binary"
+    method: Literal["cd", "autoencoder"] = "cd"
 
 
 class Entry(Section):

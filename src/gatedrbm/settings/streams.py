@@ -1,5 +1,6 @@
 """The settings of the two kinds of stream."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -9,18 +10,22 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    computed_field,
     model_validator,
 )
 
-from gatedrbm.settings.sections import ClipName, Section, Share, suggestion
+from gatedrbm.backend.files import stamp
+from gatedrbm.settings.sections import ClipName, PairsName, Section, Share, Side, suggestion
 from gatedrbm.streams.families import FAMILIES
-
-Side = Annotated[int, Field(ge=5, le=128)]
 
 
 class Stream(Section):
-    shape: tuple[Side, Side]
     held_out: PositiveInt = 1000  # pairs to validate on, and as many to test on
+
+
+class Pairs(Stream):
+    pattern: Literal["pairs"]
+    dataset: PairsName
 
 
 class Dots(Stream):
@@ -30,15 +35,26 @@ class Dots(Stream):
     __pydantic_extra__: dict[str, bool | NonNegativeInt | NonNegativeFloat]
 
     pattern: Literal["dots"] = "dots"
-    family: str
+    shape: tuple[Side, Side]
+    family: str  # one of FAMILIES, or FILE.py:FUNCTION
     density: Share = 0.1
 
     @classmethod
     def keys_for(cls, values: dict[str, Any]) -> set[str]:
         family = str(values.get("family"))
+        if file := family.rpartition(":")[0]:
+            if not Path(file).is_file():
+                raise ValueError(f"there is no file {file}.")
+            return set(values)
         if family not in FAMILIES:
             raise ValueError(f"there is no family {family!r}. {suggestion(family, FAMILIES)}")
         return {*cls.model_fields, *(FAMILIES[family].__kwdefaults__ or ())}
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def stamp(self) -> str:
+        file = self.family.rpartition(":")[0]
+        return file and stamp(Path(file))
 
 
 class Blobs(Dots):
@@ -51,6 +67,7 @@ class Blobs(Dots):
 
 class Video(Stream):
     pattern: Literal["video"]
+    shape: tuple[Side, Side]
     clips: Annotated[list[ClipName], Field(min_length=1)]
     downscale: Annotated[float, Field(ge=1)] = 2
     fine: NonNegativeFloat = 0.6
@@ -67,4 +84,4 @@ class Video(Stream):
         return self
 
 
-PATTERNS: dict[str, type[Stream]] = {"dots": Dots, "blobs": Blobs, "video": Video}
+PATTERNS: dict[str, type[Stream]] = {"dots": Dots, "blobs": Blobs, "video": Video, "pairs": Pairs}

@@ -1,13 +1,15 @@
-"""Put a verified copy of a data set into the run's folder."""
+"""Put a data set into the run's folder: a verified download, a stand-in, or the user's own."""
 
 import shutil
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from gatedrbm.artefacts import datasets
 from gatedrbm.datasets.sources import SOURCES
 from gatedrbm.pipeline.worker import Work
-lazy from gatedrbm.datasets import stand_ins
+lazy from gatedrbm.datasets import own, stand_ins, video
 lazy from gatedrbm.datasets.download import fetch
 
 
@@ -30,10 +32,22 @@ class _Bar:
 
 def run(work: Work) -> None:
     name, folder = work.record.name, work.outputs["folder"]
-    sources = SOURCES[name]
+    sources = SOURCES.get(name, [])
     fetched = [fetch(source, _Bar(work, i, len(sources))) for i, source in enumerate(sources)]
+    arrays = (
+        {} if sources else _own(**work.settings) if work.settings else getattr(stand_ins, name)()
+    )
     folder.mkdir(parents=True, exist_ok=True)
-    for original, copy in zip(fetched, datasets.files(name, folder), strict=True):
-        shutil.copyfile(original, copy)
-    if not sources:
-        np.savez(folder / datasets.ARRAYS, **getattr(stand_ins, name)())
+    if arrays:
+        np.savez(folder / datasets.ARRAYS, **arrays)
+    else:
+        for original, copy in zip(fetched, datasets.files(name, folder), strict=True):
+            shutil.copyfile(original, copy)
+
+
+def _own(kind: str, path: str, shape: tuple[int, int] | None, stamp: str) -> dict[str, Any]:
+    if kind == "labelled":
+        return own.read_labelled(Path(path), shape)._asdict()
+    if kind == "pairs":
+        return {"data": own.read_pairs(Path(path), shape)}
+    return {"data": video.read_clip(Path(path), datasets.LARGEST_CLIP)}

@@ -46,7 +46,7 @@ def _times(stage: str, jobs: list[Record]) -> dict[str, Any]:
     own = [job for job in jobs if job.stage == stage]
     seconds: Counter[str] = Counter()
     for job in own:
-        seconds.update({job.name: job.seconds})  # type: ignore[arg-type]
+        seconds.update({job.name: job.seconds})
     return {
         "name": stage,
         "count": len(own),

@@ -2,43 +2,59 @@
 
 import json
 import time
-from pathlib import Path
+from collections.abc import Callable, Iterator
 
 import numpy as np
-from PIL import Image
 
+from gatedrbm.artefacts import pictures
 from gatedrbm.artefacts.rows import write_rows
-from gatedrbm.backend import pictures
-from gatedrbm.backend.files import replacing, write_whole
+from gatedrbm.backend.files import write_whole
 from gatedrbm.models.factored import FactoredGatedRBM
 from gatedrbm.models.loading import load
 from gatedrbm.pipeline.worker import Work
+from gatedrbm.streams.stream import Stream
 
 N_MEASUREMENTS, N_PICTURES = 20, 4
 CHECKPOINT_EVERY = 3.0  # seconds
 
 
 def run(work: Work) -> None:
-    inputs, history = work.inputs(), work.record.history
-    name = work.settings.pop("stream")
-    validation = inputs.pairs(name, "validation")
+    inputs, name = work.inputs(), work.settings.pop("stream")
+    model = FactoredGatedRBM(**work.settings, device=work.device, random_state=inputs.seed)
+
+    def annotate(trained: FactoredGatedRBM) -> None:
+        trained.notes_ = {"stream": inputs.specification(name)}
+
+    for _ in watched_updates(
+        work, model, inputs.stream(name), inputs.pairs(name, "validation"), annotate
+    ):
+        pass
+
+
+def watched_updates(
+    work: Work,
+    model: FactoredGatedRBM,
+    stream: Stream,
+    validation: tuple[np.ndarray, np.ndarray],
+    before_saving: Callable[[FactoredGatedRBM], None],
+) -> Iterator[int]:
+    """Train with measurements, pictures and checkpoints, then write the job's outputs."""
+    history = work.record.history
     checkpoint, past = work.scratch / "checkpoint.safetensors", work.scratch / "history.json"
     if resume := checkpoint.exists():
         model = load(checkpoint, work.device)
-        history += [
-            row for row in json.loads(past.read_text()) if row["step"] <= model.trainer_.step
-        ]
-        print(f"Resuming from update {model.trainer_.step}.")
-    else:
-        model = FactoredGatedRBM(**work.settings, device=work.device, random_state=inputs.seed)
-    updates = model.updates(inputs.stream(name), resume=resume)
+        done = model.trainer_.step
+        history += [row for row in json.loads(past.read_text()) if row["step"] <= done]
+        print(f"Resuming from update {done}.")
+    updates = model.updates(stream, resume=resume)
     history += [] if resume else [_measure(model, *validation)]
 
     measured, pictured = (_evenly(n, model.n_steps) for n in (N_MEASUREMENTS, N_PICTURES))
     saved = time.monotonic()
     for step in updates:
         if step in pictured:
-            _save_filters(model, work.scratch / f"filters_{step:07}.png")
+            picture = pictures.filter_pairs(model.input_filters_, model.output_filters_)
+            pictures.save(picture, work.scratch / f"filters_{step:07}.png")
         if step in measured:
             history.append(_measure(model, *validation))
         if time.monotonic() - saved > CHECKPOINT_EVERY:
@@ -46,7 +62,9 @@ def run(work: Work) -> None:
             model.save(checkpoint, resumable=True)
             saved = time.monotonic()
         work.progress(step / model.n_steps)
+        yield step
 
+    before_saving(model)
     model.save(work.outputs["model"])
     write_rows(work.outputs["history"], history)
     checkpoint.unlink(missing_ok=True)
@@ -57,17 +75,11 @@ def _evenly(count: int, n_steps: int) -> set[int]:
 
 
 def _measure(model: FactoredGatedRBM, x: np.ndarray, y: np.ndarray) -> dict[str, float]:
-    share = model.unexplained(x, y)
+    error = float(model.reconstruction_error(x, y).mean())
     return {
         "step": model.trainer_.step,
-        "validation_error": share * float(y.var(axis=0).sum()),
-        "validation_unexplained": 100 * share,
+        "validation_error": error,
+        "validation_unexplained": 100 * error / (float(y.var(axis=0).sum()) or np.nan),
         "mapping_activity": float(model.infer(x[:200], y[:200]).mean()),
         "filter_norm": float(np.linalg.norm(model.input_filters_, axis=(1, 2)).mean()),
     }
-
-
-def _save_filters(model: FactoredGatedRBM, path: Path) -> None:
-    picture = pictures.filter_pairs(model.input_filters_, model.output_filters_)
-    with replacing(path) as draft:
-        Image.fromarray(pictures.as_bytes(picture)).save(draft, compress_level=1)

@@ -8,6 +8,7 @@ __lazy_modules__ = [  # checking settings imports this module, and should not wa
     "gatedrbm.backend.devices",
     "gatedrbm.backend.primitives",
     "gatedrbm.backend.random",
+    "gatedrbm.linear.heat",
     "gatedrbm.streams",
 ]
 
@@ -17,9 +18,10 @@ from typing import Any
 
 import numpy as np
 
-from gatedrbm.backend.devices import Array
+from gatedrbm.backend.devices import Array, to_host
 from gatedrbm.backend.primitives import roll
 from gatedrbm.backend.random import Random
+from gatedrbm.linear.heat import heat_step
 from gatedrbm.streams import warps
 
 
@@ -91,6 +93,19 @@ def elastic(
     return warps.warp(images, matrices, random.normal(0, shift_sd, (n, 2)), field)
 
 
+def diffusion(images: Array, random: Random, *, max_time: float = 1, n_times: int = 12) -> Array:
+    """An implicit heat step, whose length is one of `n_times` up to `max_time` (pixels squared).
+
+    Each length has one cached LU factorisation. The solving is SciPy's, so it is done on the host.
+    """
+    given, chosen = to_host(images), to_host(random.integers(0, int(n_times), len(images)))
+    heated = np.empty_like(given)
+    for i in np.unique(chosen).tolist():
+        heated[chosen == i] = heat_step(given[chosen == i], max_time * ((i + 1) / n_times) ** 2)
+    return random.xp.asarray(heated)
+
+
 FAMILIES: dict[str, Callable[..., Any]] = {
-    family.__name__: family for family in (shift, rotation, scale, affine, kernel, split, elastic)
+    family.__name__: family
+    for family in (shift, rotation, scale, affine, kernel, split, elastic, diffusion)
 }

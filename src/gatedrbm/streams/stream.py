@@ -17,8 +17,8 @@ class Stream(ABC):
 
     def __init__(self, shape: Shape, random_state: RandomState) -> None:
         sides = np.asarray(shape)
-        if sides.shape != (2,) or sides.dtype.kind not in "iu" or sides.min() < 2:
-            raise ValueError(f"shape must be (height, width), each 2 or more, not {shape!r}.")
+        if sides.shape != (2,) or sides.dtype.kind not in "iu" or sides.min() < 1:
+            raise ValueError(f"shape must be (height, width), in whole pixels, not {shape!r}.")
         self.shape: Shape = int(shape[0]), int(shape[1])
         self.seed = as_seed(random_state)
         self._n_samples = 0

@@ -9,6 +9,11 @@ from gatedrbm.backend.random import Random, RandomState
 from gatedrbm.streams.stream import Shape, Stream
 from gatedrbm.streams.warps import blur
 
+PREPARATION = "fine", "coarse", "level", "binarise"
+SHORT_SIDE = 160  # pixels; at this size, most motion between frames is a few pixels
+GREY_RANGE = 4  # standard deviations of contrast that 8 bits span on each side
+ROUNDING = 1e-3
+
 
 def video_patches(
     clips: Sequence[np.ndarray],
@@ -26,9 +31,26 @@ def video_patches(
     return _Patches(clips, shape, max_gap, augment, random_state)
 
 
-def local_contrast(frames: np.ndarray, fine: float, coarse: float) -> np.ndarray:
-    """Frames under a fine Gaussian blur less those under a coarse one."""
-    return np.asarray(blur(frames, fine, "rescale") - blur(frames, coarse, "rescale"))
+def prepared(
+    clip: np.ndarray, fine: float, coarse: float, level: float, binarise: bool
+) -> np.ndarray:
+    """The local contrast of 8-bit frames (..., height, width): a fine blur less a coarse one, in
+    units of its spread. It is cut at `level` into zeros and ones, or kept as 8-bit grey."""
+
+    def contrast(frames: np.ndarray) -> np.ndarray:
+        return blur(frames, fine, "rescale") - blur(frames, coarse, "rescale")
+
+    frames = clip.reshape(-1, *clip.shape[-2:])
+    spread = max(float(contrast(frames[:: 1 + len(frames) // 30]).std()), 1.0)
+    result = np.empty_like(frames)
+    for start in range(0, len(frames), 50):
+        values = contrast(frames[start : start + 50]) / spread
+        result[start : start + 50] = (
+            values > level + ROUNDING  # or a blank region would turn into noise
+            if binarise
+            else np.rint(127.5 * (1 + (values / GREY_RANGE).clip(-1, 1)))
+        )
+    return result.reshape(clip.shape)
 
 
 class _Patches(Stream):
@@ -77,7 +99,7 @@ class _Patches(Stream):
     def draw(self, n: int, random: Random) -> tuple[Array, Array]:
         xp = random.xp
         if xp not in self._tables:
-            self._tables[xp] = tuple(map(xp.asarray, self._tables[np]))  # type: ignore[assignment]
+            self._tables[xp] = tuple(map(xp.asarray, self._tables[np]))
         pixels, starts, sizes, clip_of_frame, layouts = self._tables[xp]
         clip = clip_of_frame[random.integers(0, len(clip_of_frame), n)]
         n_frames, height, width = sizes[clip].T

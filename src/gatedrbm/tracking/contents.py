@@ -74,7 +74,9 @@ class Contents:
         record = self.record
         if record.stage == "report":
             return self._summary()
-        self._log_metrics([("seconds", record.seconds, 0)])
+        self._log_metrics(
+            [(k, v, 0) for k, v in (record.metrics | {"seconds": record.seconds}).items()]
+        )
         if record.stage == "train":
             return {"model_id": self._log_model()}
         table = self.folder / record.outputs["table"]

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Literal
+from typing import ClassVar, Literal
 
 
 @dataclass(kw_only=True, eq=False)
@@ -16,26 +16,33 @@ class Recipe:
     Attributes:
         n_steps: Number of updates.
         batch_size: Examples in an update.
+        method: "cd" for contrastive divergence; "autoencoder" for gradient descent on the
+            reconstruction; and for the plain RBM, "pcd" (persistent CD) or "exact".
         optimiser: "adam", or "sgd" with momentum.
         learning_rate: None chooses one from the size and variance of the images.
         anneal: The last share of the updates, over which the rate falls to zero.
         momentum: SGD's momentum, or Adam's beta1.
         weight_decay: L2 penalty on the weights, and not on the biases.
         initial_sd: Spread of the initial weights. None chooses it like the rate.
+        bias_sd: Spread of the initial hidden biases. Unequal ones help large images to start.
         centre: Subtract their means from the states before they interact.
         n_gibbs: The k of CD-k.
         mean_field: Reconstruct the outputs as means instead of samples.
         sparsity: The activity to which the hidden biases are steered, if any.
     """
 
+    METHODS: ClassVar[tuple[str, ...]] = "cd", "autoencoder", "pcd", "exact"
+
     n_steps: int = 8000
     batch_size: int = 100
+    method: Literal["cd", "autoencoder", "pcd", "exact"] = "cd"
     optimiser: Literal["adam", "sgd"] = "adam"
     learning_rate: float | None = None
     anneal: float = 0.5
     momentum: float = 0.9
     weight_decay: float = 0.0
     initial_sd: float | None = None
+    bias_sd: float = 0.0
     centre: bool = True
     n_gibbs: int = 1
     mean_field: bool = True
@@ -45,12 +52,14 @@ class Recipe:
         """Raise ValueError for the first setting that is out of range."""
         self._require_count("n_steps", least=0)
         self._require_count("batch_size", "n_gibbs")
+        self._require_choice("method", *self.METHODS)
         self._require_choice("optimiser", "adam", "sgd")
         self._require_choice("centre", True, False)
         self._require_choice("mean_field", True, False)
         self._require_number("anneal", 0, 1, "[]")
         self._require_number("momentum", 0, 1, "[)")
         self._require_number("weight_decay", 0, math.inf, "[)")
+        self._require_number("bias_sd", 0, math.inf, "[)")
         for name, high in ("learning_rate", math.inf), ("initial_sd", math.inf), ("sparsity", 1):
             if getattr(self, name) is not None:
                 self._require_number(name, 0, high, "()")

@@ -8,7 +8,7 @@ from gatedrbm.backend import formulas, primitives
 from gatedrbm.backend.devices import Array, module_of
 from gatedrbm.backend.random import Random
 from gatedrbm.backend.states import States
-from gatedrbm.training.divergence import Machine, contrastive_divergence
+from gatedrbm.training.divergence import Gradient, Machine, autoencoder, contrastive_divergence
 from gatedrbm.training.recipe import Recipe
 
 CHECK_EVERY = 50  # updates; a check makes the host wait for the GPU
@@ -37,11 +37,8 @@ class Trainer:
         self, machine: Machine[Input], x: Input, y: States, rate_factor: float = 1.0
     ) -> None:
         recipe = self.recipe
-        random = Random(module_of(y.values), self.seed, "gibbs", self.step)
         with np.errstate(over="ignore", invalid="ignore"):  # `check` reports these
-            gradient, h = contrastive_divergence(
-                machine, x, y, random, recipe.n_gibbs, recipe.mean_field
-            )
+            gradient, h = self._estimate(machine, x, y)
         if recipe.sparsity is not None:
             gradient["hidden_bias"] += len(h) * (recipe.sparsity - self._running_activity(h))
         self.step += 1
@@ -56,6 +53,25 @@ class Trainer:
                 f"Training diverged within {self.step} updates. "
                 f"Lower learning_rate, which is {self.learning_rate:g}."
             )
+
+    def _estimate[Input](
+        self, machine: Machine[Input], x: Input, y: States
+    ) -> tuple[Gradient, States]:
+        recipe, xp = self.recipe, module_of(y.values)
+        if recipe.method == "autoencoder":
+            return autoencoder(machine, x, y)
+        if recipe.method == "exact":
+            h = machine.hidden_means(x, y)
+            return machine.likelihood_gradient(x, y, h), h
+        chains = None
+        if recipe.method == "pcd":
+            if len(self.memory.get("chains", ())) < len(y):
+                self.memory["chains"] = y.values[xp.arange(recipe.batch_size) % len(y)]
+            chains = self.memory["chains"][: len(y)]
+        random = Random(xp, self.seed, "gibbs", self.step)
+        return contrastive_divergence(
+            machine, x, y, random, recipe.n_gibbs, recipe.mean_field, chains
+        )
 
     def _ascend(self, name: str, weight: Array, total: Array, count: int, rate: float) -> None:
         """One optimiser step. `total` is a sum over `count` examples; the rates make it a mean."""

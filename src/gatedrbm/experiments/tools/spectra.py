@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.fft import dstn
 
 from gatedrbm.backend.primitives import resample
 from gatedrbm.streams.warps import zoom
@@ -110,6 +111,25 @@ def stronger_half(filters: np.ndarray) -> np.ndarray:
     """The share of energy in the top or the bottom half, whichever has more."""
     top = energies(filters[:, : filters.shape[1] // 2]) / energies(filters)
     return np.asarray(np.maximum(top, 1 - top))
+
+
+def eigenspace_share(filters: np.ndarray) -> np.ndarray:
+    """The share of energy in one eigenspace of the Laplacian with zero edges.
+
+    Its eigenvectors are products of sines. Those of equal eigenvalue may mix freely.
+    """
+    power = dstn(filters, type=1, axes=(1, 2), norm="ortho").reshape(len(filters), -1) ** 2
+    down, across = (np.cos(np.pi * np.arange(1, n + 1) / (n + 1)) for n in filters.shape[1:])
+    eigenvalues = np.round(4 - 2 * (down[:, None] + across), 9).ravel()
+    spaces = eigenvalues[:, None] == np.unique(eigenvalues)
+    return (power @ spaces).max(axis=1) / energies(filters)
+
+
+def locality(filters: np.ndarray) -> np.ndarray:
+    """The most energy that a window of half the height and width holds; a quarter if it is even."""
+    window = [side // 2 for side in filters.shape[1:]]
+    sums = np.lib.stride_tricks.sliding_window_view(filters**2, window, (1, 2)).sum(axis=(3, 4))
+    return sums.max(axis=(1, 2)) / energies(filters)
 
 
 def energies(filters: np.ndarray) -> np.ndarray:

@@ -64,6 +64,8 @@ class Task:
         table.add_share("error", method, ~is_right)
         table.add_share("correct", method, is_right)
         table.add("k", method, k)
+        if n > 0:
+            table.add("validation_error", method, curves["validation"][k - 1])
         for split, errors in curves.items():
             table.add_curve("error", method, errors, k=1 + np.arange(len(errors)), split=split)
         return k

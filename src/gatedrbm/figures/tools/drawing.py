@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from gatedrbm.backend import pictures
+from gatedrbm.artefacts import pictures
 from gatedrbm.backend.intervals import interval
 from gatedrbm.figures.tools.style import ORANGE, SKY
 
@@ -31,8 +31,9 @@ def curve(axes: Axes, rows: pd.DataFrame, x: str, y: str = "value", **style: Any
     """The mean over seeds, in a band that is its 95% interval."""
     groups = {place: interval(values.tolist()) for place, values in rows.groupby(x)[y]}
     mean, low, high = np.transpose(list(groups.values()))
-    (line,) = axes.plot(list(groups), mean, **style)
-    axes.fill_between(list(groups), low, high, color=line.get_color(), alpha=0.2, linewidth=0)
+    places = np.array(list(groups))
+    (line,) = axes.plot(places, mean, **style)
+    axes.fill_between(places, low, high, color=line.get_color(), alpha=0.2, linewidth=0)
 
 
 def select(table: pd.DataFrame, **values: Any) -> pd.DataFrame:

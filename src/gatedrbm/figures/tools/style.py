@@ -1,4 +1,4 @@
-"""One look for every figure. The colours are Okabe and Ito's, which colour-blind readers can tell apart."""
+"""One look for every figure. The colours are Okabe and Ito's, safe for colour blindness."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The result of a sweep against its first setting: a panel a claim, a line for the other settings."""
+"""A sweep's results against its first setting: a panel a claim, and lines for other settings."""
 
 import math
 from pathlib import Path

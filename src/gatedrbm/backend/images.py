@@ -30,7 +30,7 @@ def as_images(images: Array, name: str, binary: bool) -> Array:
     if binary and (low < -ROUNDING or high > 1 + ROUNDING):
         raise ValueError(
             f"{name} ranges from {low:g} to {high:g}, but binary units take values from 0 to 1. "
-            "Rescale it (divide 0-255 pixels by 255), or use output='gaussian'."
+            "Rescale it (divide 0-255 pixels by 255) or, in Python, use output='gaussian'."
         )
     return module_of(images).ascontiguousarray(images, dtype=np.float32)
 
@@ -40,11 +40,17 @@ def require_shape(images: Array, shape: tuple[int, ...], name: str) -> None:
     found = images.shape[1:]
     if math.prod(found) != math.prod(shape) or (len(found) == len(shape) and found != shape):
         raise ValueError(
-            f"{name} has shape {images.shape}, but the model takes rows of shape {shape}. "
-            "Resize them, or train a model for this size. Pass a single image as image[None]."
+            f"{name} has shape {images.shape}, which does not match images of shape {shape}. "
+            "Give all images one size, the model's. Pass a single image as image[None]."
         )
 
 
 def require_pairs(x: Array, y: Array, names: str = "x and y") -> None:
     if len(x) != len(y):
         raise ValueError(f"{names} must be equally many, but there are {len(x)} and {len(y)}.")
+
+
+def squarest(n_pixels: int) -> tuple[int, int]:
+    """A shape for flat images, to which nothing but their pictures is sensitive."""
+    height = max(side for side in range(1, math.isqrt(n_pixels) + 1) if n_pixels % side == 0)
+    return height, n_pixels // height

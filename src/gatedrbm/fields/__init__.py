@@ -1,0 +1,1 @@
+"""Dense motion fields on whole frames, from a convolutional factored model."""
