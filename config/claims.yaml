@@ -422,3 +422,185 @@ motion.video:
   baseline: motion_video/direction/untrained
   better: higher
   threshold: 80
+
+rbm.gibbs:
+  section: notes
+  claim: Gibbs samples converge to the exact distribution
+  unit: total variation after 256 steps
+  measured: rbm_small/total_variation/long_chain
+  baseline: rbm_small/total_variation/one_step
+  better: lower
+  threshold: 0.05
+
+rbm.gradient:
+  section: notes
+  claim: The CD-k gradient approaches the exact one
+  unit: "% distance at k = 256"
+  measured: rbm_small/gradient_error/long_chain
+  baseline: rbm_small/gradient_error/one_step
+  better: lower
+  threshold: 15
+
+rbm.ais:
+  section: notes
+  claim: AIS finds the exact log Z of a trained RBM with 20 hidden units
+  unit: nats off
+  measured: rbm_digits/ais_gap/most
+  baseline: rbm_digits/ais_gap/fewest
+  better: lower
+  threshold: 0.1
+
+rbm.denoising:
+  section: notes
+  claim: An RBM takes noise out of digits
+  unit: "% of pixels wrong"
+  measured: rbm_digits/wrong_pixels/model
+  baseline: rbm_digits/wrong_pixels/noisy
+  better: lower
+
+lu.example:
+  section: notes
+  claim: Elimination gives the worked L, U and x, and the later L is a slip
+  unit: largest difference
+  measured: lu/example/elimination
+  baseline: lu/example/misprint
+  better: lower
+  threshold: 1e-12
+
+lu.pivoting:
+  section: notes
+  claim: The exchange matrix has a PLU, but no LU
+  unit: 1 if factored
+  measured: lu/solved/pivoting
+  baseline: lu/solved/elimination
+  better: higher
+  threshold: 1
+
+lu.heat:
+  section: notes
+  claim: The heated rod converges to its closed form at second order
+  unit: order, worst source
+  measured: lu/order/rod
+  baseline: 1
+  better: higher
+  threshold: 1.95
+
+lu.saving:
+  section: notes
+  claim: Factoring once saves time over ten sources
+  unit: times as fast
+  measured: lu/saving/once
+  baseline: 1
+  better: higher
+  threshold: 1.2
+
+extension.diffusion:
+  claim: Diffusion gives the Laplacian's eigenvectors as filters
+  unit: "% of energy in one eigenspace"
+  measured: diffusion/diffusion.eigenspace/model
+  baseline: diffusion/diffusion.eigenspace/untrained
+  better: higher
+  threshold: 70
+  question: Are the filters for diffusion the Laplacian's eigenvectors, to 70% of their energy?
+
+extension.gibbs:
+  claim: At equal time, CD-25 gives a higher likelihood than CD-1
+  unit: log p(y | x), nats
+  measured: long_chains/log_likelihood/cd25
+  baseline: long_chains/log_likelihood/cd1
+  better: higher
+  question: Is prolonged Gibbs sampling worth it, at equal time?
+
+extension.gibbs.short:
+  claim: At equal time, CD-5 gives a higher likelihood than CD-1
+  unit: log p(y | x), nats
+  measured: long_chains/log_likelihood/cd5
+  baseline: long_chains/log_likelihood/cd1
+  better: higher
+
+extension.gibbs.error:
+  claim: At equal time, CD-25 rebuilds better than CD-1
+  unit: "% of validation variance unexplained"
+  measured: long_chains/unexplained/cd25
+  baseline: long_chains/unexplained/cd1
+  better: lower
+
+extension.autoencoder.time:
+  claim: The gated autoencoder learns shifts sooner than CD-1
+  unit: seconds to 10% unexplained
+  measured: autoencoder/seconds_to_goal/autoencoder
+  baseline: autoencoder/seconds_to_goal/cd1
+  better: lower
+  question: Does a non-probabilistic model learn sooner?
+
+extension.autoencoder.faces:
+  claim: Its metric is better on faces
+  unit: "% validation error"
+  measured: faces_autoencoder/validation_error/model
+  baseline: faces_cd/validation_error/model
+  better: lower
+  question: Is its metric better on faces?
+
+extension.autoencoder.mnist:
+  claim: Its metric is better on MNIST
+  unit: "% validation error"
+  measured: mnist_autoencoder/validation_error/model
+  baseline: mnist_autoencoder/validation_error/video_metric
+  better: lower
+  question: Is it better on MNIST?
+
+extension.static.filters:
+  claim: Second-order biases give cleaner video filters
+  unit: "% of energy in one grating"
+  measured: static/video16_static.fourier/model
+  baseline: static/video16.fourier/model
+  better: higher
+  question: Do second-order biases factor out static structure, and leave cleaner filters?
+
+extension.static.error:
+  claim: They lower the error on video
+  unit: "% of validation variance unexplained"
+  measured: static/video16_static.validation_unexplained/model
+  baseline: static/video16.validation_unexplained/model
+  better: lower
+
+extension.sparsity.active:
+  claim: A sparsity target codes a motion with fewer units
+  unit: "% of mapping units on"
+  measured: sparsity/shift_sparse.active/model
+  baseline: sparsity/shift.active/model
+  better: lower
+  question: Does sparsity give a less distributed code?
+
+extension.sparsity.locality:
+  claim: It makes the filters local
+  unit: "% of energy in one quarter of the patch"
+  measured: sparsity/shift_sparse.locality/model
+  baseline: sparsity/shift.locality/model
+  better: higher
+  threshold: 50
+  question: Does it make the filters local?
+
+extension.sparsity.error:
+  claim: It lowers the error
+  unit: "% of validation variance unexplained"
+  measured: sparsity/shift_sparse.validation_unexplained/model
+  baseline: sparsity/shift.validation_unexplained/model
+  better: lower
+
+extension.flow.error:
+  claim: A convolutional model gives dense motion fields
+  unit: pixels of end-point error
+  measured: fields/error/model
+  baseline: fields/error/untrained
+  better: lower
+  threshold: 0.5
+  question: Does a convolutional model find motion in whole frames, better than untrained filters?
+
+extension.flow.transparent:
+  claim: It finds both of two overlaid motions, from 60° apart
+  unit: "% of positions, worst separation"
+  measured: fields/both_found/model
+  baseline: fields/both_found/untrained
+  better: higher
+  threshold: 90

@@ -107,3 +107,117 @@ stream_previews:
   target: figures
   streams: [shift, rotation, scale, affine, kernel, split, motion, faces, warps16, warps28, video, video_grey]
   caption: What the models learn from. Each input is above its output.
+
+rbm_convergence:
+  kind: curves
+  target: lecture
+  experiment: rbm_small
+  panels:
+    - { measure: total_variation, x: length, log: xy, xlabel: Gibbs steps, ylabel: total variation distance,
+        labels: { gibbs: Gibbs samples }, levels: { direct: as many exact samples } }
+    - { measure: gradient_error, x: length, log: xy, xlabel: k, ylabel: distance from the exact gradient (%),
+        labels: { cd: CD-k } }
+    - { measure: log_likelihood, x: step, xlabel: updates, ylabel: exact log-likelihood (nats),
+        labels: { exact: exact gradient, pcd: persistent CD, cd: CD-1 }, levels: { best: best possible } }
+  caption: >-
+    An RBM of 3 × 3 bars and stripes, known exactly. With longer chains, the samples (left) and the CD-k
+    gradient (middle) should approach the truth until only sampling noise is left. Right: three ways to train it.
+
+rbm_ais:
+  kind: curves
+  target: lecture
+  experiment: rbm_digits
+  panels:
+    - { measure: ais_gap, x: temperatures, log: xy, xlabel: temperatures, ylabel: nats, each_seed: true,
+        labels: { measured: distance from the exact log Z, estimated: standard error that AIS reports } }
+  caption: >-
+    Annealed importance sampling on a trained RBM with 20 hidden units, a line a seed. The true error should
+    fall with more temperatures. With too few, the reported error is too hopeful.
+
+rbm_digits:
+  kind: rbm_digits
+  target: lecture
+  experiment: rbm_digits
+  caption: A plain RBM of binarised digits. Samples should look like digits, and rebuilding should remove the noise.
+
+heated_rod:
+  kind: curves
+  target: lecture
+  experiment: lu
+  panels:
+    - { measure: temperature, behind: closed_form, x: x, xlabel: position on the rod, ylabel: temperature }
+    - { measure: error, x: points, log: xy, xlabel: points, ylabel: largest error }
+    - { measure: seconds, x: points, log: xy, xlabel: points, ylabel: seconds for ten sources,
+        labels: { once: factor once, each time: factor each time } }
+  caption: >-
+    The heated rod. Fifteen points already lie on the closed forms (left). Ten times the points should give a
+    hundredth of the error (middle), in ten times the time (right).
+
+diffusion_filters:
+  kind: filters
+  target: lecture
+  models: [diffusion]
+  rows: 4
+  caption: Filters for heat diffusion. If they were the Laplacian's eigenvectors, they would be regular chequers.
+
+long_chains:
+  kind: bars
+  target: extensions
+  experiments: [long_chains]
+  panels:
+    log p(y | x), nats:
+      { default: long_chains/log_likelihood/mean_field, CD-1: long_chains/log_likelihood/cd1,
+        CD-5: long_chains/log_likelihood/cd5, CD-25: long_chains/log_likelihood/cd25 }
+    variance unexplained (%):
+      { default: long_chains/unexplained/mean_field, CD-1: long_chains/unexplained/cd1,
+        CD-5: long_chains/unexplained/cd5, CD-25: long_chains/unexplained/cd25 }
+  caption: >-
+    Longer Gibbs chains at equal training time, on validation shifts. The default is CD-1 with mean-field outputs;
+    the others sample them. A dot is a seed.
+
+autoencoder:
+  kind: bars
+  target: extensions
+  experiments: [autoencoder, faces_cd, faces_autoencoder, mnist_autoencoder]
+  panels:
+    shifts, seconds to the goal:
+      { CD-1: autoencoder/seconds_to_goal/cd1, autoencoder: autoencoder/seconds_to_goal/autoencoder }
+    faces, test error (%): { CD-1: faces_cd/error/model, autoencoder: faces_autoencoder/error/model }
+    MNIST, test error (%): { CD-1: mnist_autoencoder/error/video_metric, autoencoder: mnist_autoencoder/error/model }
+  caption: The gated autoencoder against CD-1, with all other settings the same. Lower is better in each panel.
+
+static_filters:
+  kind: filters
+  target: extensions
+  models: [video16, video16_static]
+  rows: 4
+  caption: Video filters without second-order biases (top) and with them. If they helped, the gratings would be cleaner.
+
+static_biases:
+  kind: bars
+  target: extensions
+  experiments: [static]
+  panels:
+    energy in one grating (%): { without: static/video16.fourier/model, with: static/video16_static.fourier/model }
+    validation variance unexplained (%):
+      { without: static/video16.validation_unexplained/model, with: static/video16_static.validation_unexplained/model }
+  caption: The same two models, measured.
+
+sparsity:
+  kind: bars
+  target: extensions
+  experiments: [sparsity]
+  panels:
+    mapping units on for a motion (%): { plain: sparsity/shift.active/model, sparse: sparsity/shift_sparse.active/model }
+    filter energy in one quarter (%): { plain: sparsity/shift.locality/model, sparse: sparsity/shift_sparse.locality/model }
+    validation variance unexplained (%):
+      { plain: sparsity/shift.validation_unexplained/model, sparse: sparsity/shift_sparse.validation_unexplained/model }
+  caption: A sparsity target on the mapping units, for shifts. A filter that spans the patch has 25% in any quarter.
+
+motion_fields:
+  kind: fields
+  target: extensions
+  experiment: fields
+  caption: >-
+    Motion fields from the convolutional model. Hue is direction, saturation is speed, and black is "cannot tell".
+    Only the last row, two overlaid dot fields, should have a second motion throughout.

@@ -23,7 +23,10 @@ streams:
   video_motion: { <<: *small, pattern: blobs, family: shift, blur: 1, max_shift: 2, subpixel: true }
   video: &pan { <<: *small, clips: [photo_pan], max_gap: 1 }
   video_grey: *pan
-  video_adjacent: null
+  video_adjacent: *pan
+  video16: *pan
+  diffusion: { shape: [6, 6], held_out: 200 }
+  shift_small: { shape: [6, 6], max_shift: 1 }
 
 models:
   shift: &tiny { n_factors: 80, n_mappings: 40, n_steps: 2000 }
@@ -42,7 +45,13 @@ models:
   warps: { <<: *tiny, stream: warps }
   video: { <<: *tiny, learning_rate: 0.03, weight_decay: 0.005 }
   video_gaussian: { <<: *tiny, learning_rate: 0.003 }
-  video_metric: null
+  video_metric: *tiny
+  diffusion: { n_factors: 36, n_steps: 300 }
+  faces_autoencoder: *tiny
+  video_autoencoder: *tiny
+  shift_sparse: *tiny
+  video16: *tiny
+  video16_static: { <<: *tiny, n_static: 8 }
 
 experiments:
   sizes: { models: [shift8, shift] }
@@ -63,6 +72,14 @@ experiments:
   mnist_warps: { model: warps }
   motion: &brief { speed: 1.5, n_examples: 4000, n_trials: 50, n_repeats: 5, second_level: { n_steps: 2000 } }
   motion_video: { <<: *brief, stream: video_motion }
+  rbm_small: { n_steps: 400, n_chains: 5000 }
+  rbm_digits: { dataset: sklearn_digits, n_hidden_exact: 12, n_hidden: 50, n_steps: 1000, temperatures: [3, 30, 300] }
+  lu: { timed_points: 30000 }
+  long_chains: { n_factors: 50, n_mappings: 10, seconds: 0.3, n_likelihood: 20 }
+  autoencoder: { n_factors: 100, seconds: 0.5 }
+  faces_autoencoder: { dataset: photo_patches }
+  faces_cd: { dataset: photo_patches }
+  fields: { n_steps: 1000 }
 
 figures:
   size_filters: { models: [shift8] }

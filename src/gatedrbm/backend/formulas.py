@@ -5,6 +5,7 @@ import numpy as np
 from gatedrbm.backend.devices import Array
 
 GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
+MIXERS = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 UNIT_SPACING = np.float32(2.0**-24)
 
 ADAM_SQUARE_RATE = np.float32(0.001)  # 1 - beta2
@@ -14,8 +15,8 @@ ADAM_EPSILON = np.float32(1e-8)
 def random_bits(key: Array, counter: Array) -> Array:
     """The top 24 bits of SplitMix64's output number `counter` (Steele, Lea and Flood, 2014)."""
     z = key + counter * GOLDEN_GAMMA
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    z = (z ^ (z >> np.uint64(30))) * MIXERS[0]
+    z = (z ^ (z >> np.uint64(27))) * MIXERS[1]
     return z >> np.uint64(40)
 
 

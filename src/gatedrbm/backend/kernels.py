@@ -3,15 +3,12 @@
 import math
 
 import numpy as np
-from numba import njit
 
-from gatedrbm.backend import formulas
+from gatedrbm.backend import crew, formulas
+from gatedrbm.backend.compiling import inline, kernel
 from gatedrbm.backend.devices import Array
 
-# Everything but the assumption that no NaN or infinity occurs: divergence has to stay visible.
-_FAST = {"reassoc", "contract", "arcp", "nsz", "afn"}
-kernel = njit(cache=True, nogil=True, fastmath=_FAST, error_model="numpy")
-inline = njit(inline="always", fastmath=_FAST, error_model="numpy")
+WORTH_SHARING = 15_000  # weights
 
 f32 = np.float32
 _random_bits = inline(formulas.random_bits)
@@ -85,6 +82,12 @@ def fill_uniform(out: Array, key: Array) -> None:
 
 
 @kernel
+def fill_dots(out: Array, key: Array, density: float) -> None:
+    for i in range(out.size):
+        out[i] = f32(_uniform(key, i) < f32(density))
+
+
+@kernel
 def bernoulli(probabilities: Array, key: Array) -> Array:
     flat = probabilities.ravel()
     out = np.empty_like(flat)
@@ -94,25 +97,62 @@ def bernoulli(probabilities: Array, key: Array) -> Array:
 
 
 @kernel
-def momentum_step(
-    weight: Array, gradient: Array, velocity: Array, rate: Array, momentum: Array, decay: Array
+def column_gaps(first: Array, second: Array) -> Array:
+    out = np.zeros(first.shape[1], f32)
+    for n in range(first.shape[0]):
+        for j in range(first.shape[1]):
+            out[j] += first[n, j] - second[n, j]
+    return out
+
+
+def momentum_step(weight: Array, gradient: Array, velocity: Array, *rates: float) -> None:
+    _step(crew.board(), _momentum_part(), weight, gradient, velocity, velocity, *rates)
+
+
+def adam_step(weight: Array, gradient: Array, mean: Array, square: Array, *rates: float) -> None:
+    _step(crew.board(), _adam_part(), weight, gradient, mean, square, *rates)
+
+
+@kernel
+def _step(
+    board: Array,
+    task: int,
+    w: Array,
+    g: Array,
+    m: Array,
+    s: Array,
+    rate: float,
+    momentum: float,
+    decay: float,
 ) -> None:
-    w, g, v = weight.ravel(), gradient.ravel(), velocity.ravel()
+    rates = np.array([[rate, momentum, decay]], f32)
+    rows = w.reshape(1, -1), g.reshape(1, -1), m.reshape(1, -1), s.reshape(1, -1)
+    first = crew.described(rows[0]) + crew.described(rows[1]) + crew.described(rows[2])
+    crew.share(
+        board, task, first + crew.described(rows[3]) + crew.described(rates), w.size > WORTH_SHARING
+    )
+    crew.keep_alive(rates)
+
+
+@inline
+def _step_arguments(arguments: Array, part: int, n_parts: int) -> tuple[Array, ...]:
+    start, end = crew.span(part, n_parts, arguments[2], 64)
+    w, g = crew.matrix(arguments, 0)[0, start:end], crew.matrix(arguments, 3)[0, start:end]
+    m, s = crew.matrix(arguments, 6)[0, start:end], crew.matrix(arguments, 9)[0, start:end]
+    rate, momentum, decay = crew.matrix(arguments, 12)[0]
+    return w, g, m, s, rate, momentum, decay
+
+
+@crew.task
+def _momentum_part(arguments: Array, part: int, n_parts: int) -> None:
+    w, g, v, _, rate, momentum, decay = _step_arguments(arguments, part, n_parts)
     for i in range(w.size):
         w[i], v[i] = _momentum_update(w[i], g[i], v[i], rate, momentum, decay)
 
 
-@kernel
-def adam_step(
-    weight: Array,
-    gradient: Array,
-    mean: Array,
-    square: Array,
-    rate: Array,
-    momentum: Array,
-    decay: Array,
-) -> None:
-    w, g, m, s = weight.ravel(), gradient.ravel(), mean.ravel(), square.ravel()
+@crew.task
+def _adam_part(arguments: Array, part: int, n_parts: int) -> None:
+    w, g, m, s, rate, momentum, decay = _step_arguments(arguments, part, n_parts)
     for i in range(w.size):
         w[i], m[i], s[i] = _adam_update(w[i], g[i], m[i], s[i], rate, momentum, decay)
 
@@ -165,11 +205,3 @@ def resample(images: Array, rows: Array, columns: Array, wrap: bool) -> Array:
             lower = padded[below] + right[i] * (padded[below + np.uint32(1)] - padded[below])
             result[i] = upper + down[i] * (lower - upper)
     return out
-
-
-@kernel
-def count_nonzero(values: Array) -> int:
-    flat, count = values.ravel(), np.int32(0)
-    for i in range(flat.size):
-        count = np.int32(count + (flat[i] != 0))
-    return int(count)

@@ -1,7 +1,8 @@
 """Small operations that are worth fusing.
 
 The body of each is its definition, and is what CuPy and float64 run. For float32 on the CPU the
-Numba kernel of the same name runs instead; the tests hold the two together.
+Numba kernel of the same name runs instead, and in a CUDA graph the one in `cuda`. The tests hold
+them together.
 """
 
 from collections.abc import Callable
@@ -10,20 +11,26 @@ from typing import Any
 
 import numpy as np
 
-from gatedrbm.backend import formulas, kernels
+from gatedrbm.backend import cuda, formulas, kernels
 from gatedrbm.backend.devices import Array, module_of
+from gatedrbm.backend.graphs import recording
+
+_FLOAT32 = np.dtype(np.float32)
 
 
 def suits_kernels(array: Array) -> bool:
-    return type(array) is np.ndarray and array.dtype == np.float32
+    return type(array) is np.ndarray and array.dtype == _FLOAT32
 
 
 def fused[**P, R](plain: Callable[P, R]) -> Callable[P, R]:
     kernel = getattr(kernels, plain.__name__)
+    recorded = getattr(cuda, plain.__name__, plain)
 
     @wraps(plain)
     def dispatch(*arguments: Any) -> Any:
-        return (kernel if suits_kernels(arguments[0]) else plain)(*arguments)  # type: ignore[call-arg]
+        if suits_kernels(arguments[0]):
+            return kernel(*arguments)
+        return (recorded if recording.get() else plain)(*arguments)  # type: ignore[call-arg]
 
     return dispatch  # type: ignore[return-value]
 
@@ -57,6 +64,12 @@ def fill_uniform(out: Array, key: np.uint64) -> None:
 
 
 @fused
+def fill_dots(out: Array, key: np.uint64, density: float) -> None:
+    fill_uniform(out, key)
+    out[...] = out < density
+
+
+@fused
 def bernoulli(probabilities: Array, key: np.uint64) -> Array:
     noise = module_of(probabilities).empty(probabilities.size, probabilities.dtype)
     fill_uniform(noise, key)
@@ -64,14 +77,17 @@ def bernoulli(probabilities: Array, key: np.uint64) -> Array:
 
 
 @fused
-def momentum_step(weight: Array, gradient: Array, velocity: Array, *rates: np.float32) -> None:
+def column_gaps(first: Array, second: Array) -> Array:
+    return (first - second).sum(axis=0)
+
+
+@fused
+def momentum_step(weight: Array, gradient: Array, velocity: Array, *rates: float) -> None:
     weight[...], velocity[...] = formulas.momentum_update(weight, gradient, velocity, *rates)
 
 
 @fused
-def adam_step(
-    weight: Array, gradient: Array, mean: Array, square: Array, *rates: np.float32
-) -> None:
+def adam_step(weight: Array, gradient: Array, mean: Array, square: Array, *rates: float) -> None:
     weight[...], mean[...], square[...] = formulas.adam_update(
         weight, gradient, mean, square, *rates
     )

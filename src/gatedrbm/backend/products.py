@@ -6,26 +6,30 @@ order that depends on its thread count. These kernels add in index order, always
 
 import numpy as np
 
-from gatedrbm.backend import simd
+from gatedrbm.backend import crew, cuda, simd
+from gatedrbm.backend.compiling import inline, kernel
 from gatedrbm.backend.devices import Array
-from gatedrbm.backend.kernels import inline, kernel
+from gatedrbm.backend.graphs import recording
 from gatedrbm.backend.primitives import suits_kernels
 from gatedrbm.backend.simd import LANES, SPARSE_VECTORS, TILE_ROWS, TILE_VECTORS
 
 ROW_BLOCK, DEPTH_BLOCK = 250, 400  # so that the operands of a pass stay in the level-2 cache
+WORTH_SHARING = 700_000  # multiply-adds
 
 # glibc hands freed blocks back to the system, to be faulted in again at the next update, unless
 # it has once seen a larger one freed.
 np.empty(31 * 2**20, np.uint8)
 
 
-def is_accelerated(*arrays: Array) -> bool:
-    return simd.AVAILABLE and all(map(suits_kernels, arrays))
+def is_accelerated(array: Array) -> bool:
+    return simd.AVAILABLE and suits_kernels(array)
 
 
 def product(left: Array, right: Array, onto: Array = None) -> Array:
     """left @ right, for matrices on either device. If `onto` is given it is added to, in place."""
-    if not is_accelerated(left, right):
+    if not (is_accelerated(left) and suits_kernels(right)):
+        if recording.get():
+            return cuda.product(left, right, onto)
         if onto is None:
             return left @ right
         onto += left @ right
@@ -34,14 +38,16 @@ def product(left: Array, right: Array, onto: Array = None) -> Array:
         raise ValueError(f"Cannot multiply {left.shape} by {right.shape}.")
     flipped = not left.flags.c_contiguous
     left = np.ascontiguousarray(left.T) if flipped else left
-    return _dense_product(left, flipped, _by_rows(right), onto)
+    return _dense_product(crew.board(), _dense_part(), left, flipped, by_rows(right), onto)
 
 
 def sparse_product(left: Array, offset: float, right: Array) -> Array:
     """(left - offset) @ right on the CPU, at a cost that follows the non-zero values of `left`."""
     if left.shape[1] != right.shape[0]:
         raise ValueError(f"Cannot multiply {left.shape} by {right.shape}.")
-    return _sparse_product(_by_rows(left), np.float32(offset), _by_rows(right))
+    flipped = not left.flags.c_contiguous
+    left = np.ascontiguousarray(left.T) if flipped else left
+    return _sparse_product(crew.board(), _sparse_part(), left, flipped, offset, by_rows(right))
 
 
 def aligned(array: Array) -> Array:
@@ -53,8 +59,11 @@ def aligned(array: Array) -> Array:
     return copy
 
 
-def _by_rows(matrix: Array) -> Array:
-    return matrix if matrix.flags.c_contiguous else _transposed(np.ascontiguousarray(matrix.T))
+def by_rows(matrix: Array) -> Array:
+    """The same matrix, laid out as the products need their right operand."""
+    if not is_accelerated(matrix) or matrix.flags.c_contiguous:
+        return matrix
+    return _transposed(np.ascontiguousarray(matrix.T), 0, len(matrix))
 
 
 @inline
@@ -72,11 +81,6 @@ def _panel(index: int, n_panels: int, width: int) -> tuple[int, int]:
 
 
 @kernel
-def _keep_alive(*arrays: Array) -> None:
-    """Numba frees an array after its last use, and does not count uses of its address."""
-
-
-@kernel
 def _aligned_empty(n_rows: int, n_columns: int) -> Array:
     """A matrix that starts on a cache line, since a vector that straddles two loads slowly."""
     memory = np.empty(n_rows * n_columns + 16, np.float32)
@@ -85,50 +89,87 @@ def _aligned_empty(n_rows: int, n_columns: int) -> Array:
 
 
 @kernel
-def _transposed(matrix: Array) -> Array:
-    n_rows, n_columns = matrix.shape
+def _transposed(matrix: Array, first: int, end: int) -> Array:
+    """matrix[:, first:end].T"""
+    n_rows, n_columns = len(matrix), end - first
     out = _aligned_empty(n_columns, n_rows)
     if min(n_rows, n_columns) < LANES:
         for row in range(n_rows):
             for column in range(n_columns):
-                out[column, row] = matrix[row, column]
+                out[column, row] = matrix[row, first + column]
         return out
     for column in range(0, n_columns, LANES):
         for row in range(0, n_rows, LANES):
             r, c = min(row, n_rows - LANES), min(column, n_columns - LANES)  # last tiles overlap
-            simd.transpose_tile(_at(matrix, r, c), _at(out, c, r))
+            simd.transpose_tile(_at(matrix, r, first + c), _at(out, c, r))
     return out
 
 
 @kernel
-def _dense_product(left: Array, flipped: bool, right: Array, onto: Array) -> Array:
-    depth, width = right.shape
-    height = left.shape[1] if flipped else left.shape[0]
-    out = _aligned_empty(height, width) if onto is None else onto
+def _dense_product(
+    board: Array, task: int, left: Array, flipped: bool, right: Array, onto: Array
+) -> Array:
+    out = _aligned_empty(left.shape[int(flipped)], right.shape[1]) if onto is None else onto
+    matrices = crew.described(left) + crew.described(right) + crew.described(out)
+    flags = np.int64(flipped), np.int64(onto is None)
+    crew.share(board, task, matrices + flags, out.size * len(right) > WORTH_SHARING)
+    return out
+
+
+@crew.task
+def _dense_part(arguments: Array, part: int, n_parts: int) -> None:
+    left, right, out = (
+        crew.matrix(arguments, 0),
+        crew.matrix(arguments, 3),
+        crew.matrix(arguments, 6),
+    )
+    flipped, is_fresh, (depth, width) = arguments[9], arguments[10], right.shape
+    first, end = crew.span(part, n_parts, len(out), TILE_ROWS)
     zeros = np.zeros((1, LANES * TILE_VECTORS), np.float32)
     n_panels = -(-width // (LANES * TILE_VECTORS))
-    for block in range(0, height, ROW_BLOCK):
+    for block in range(first, end, ROW_BLOCK):
         for k in range(0, depth, DEPTH_BLOCK):
             for panel in range(n_panels):
                 column, columns = _panel(panel, n_panels, width)
-                for row in range(block, min(block + ROW_BLOCK, height), TILE_ROWS):
+                for row in range(block, min(block + ROW_BLOCK, end), TILE_ROWS):
                     address, stride = _at(left, k, row) if flipped else _at(left, row, k)
                     target = _at(out, row, column)
                     simd.dense_tile(
                         (address, 4, stride) if flipped else (address, stride, 4),
                         _at(right, k, column),
-                        (_at(zeros, 0, 0)[0], 0) if onto is None and k == 0 else target,
+                        (_at(zeros, 0, 0)[0], 0) if is_fresh and k == 0 else target,
                         target,
-                        (height - row, columns, min(DEPTH_BLOCK, depth - k)),
+                        (end - row, columns, min(DEPTH_BLOCK, depth - k)),
                     )
-    _keep_alive(zeros)
-    return out
+    crew.keep_alive(zeros)
 
 
 @kernel
-def _sparse_product(left: Array, offset: Array, right: Array) -> Array:
-    height, (depth, width) = len(left), right.shape
-    out = _aligned_empty(height, width)
+def _sparse_product(
+    board: Array, task: int, left: Array, flipped: bool, offset: float, right: Array
+) -> Array:
+    out, shift = (
+        _aligned_empty(left.shape[int(flipped)], right.shape[1]),
+        np.full((1, 1), offset, np.float32),
+    )
+    matrices = (
+        crew.described(left) + crew.described(right) + crew.described(out) + crew.described(shift)
+    )
+    crew.share(board, task, matrices + (np.int64(flipped),), out.size * len(right) > WORTH_SHARING)  # noqa: RUF005
+    crew.keep_alive(shift)
+    return out
+
+
+@crew.task
+def _sparse_part(arguments: Array, part: int, n_parts: int) -> None:
+    given, right, out = (
+        crew.matrix(arguments, 0),
+        crew.matrix(arguments, 3),
+        crew.matrix(arguments, 6),
+    )
+    offset, flipped, (depth, width) = crew.matrix(arguments, 9)[0, 0], arguments[12], right.shape
+    top, bottom = crew.span(part, n_parts, len(out), 1)
+    left, height = _transposed(given, top, bottom) if flipped else given[top:bottom], bottom - top
     start = np.zeros((1, width), np.float32)
     values = np.empty((1, (height + 1) * depth + LANES), np.float32)
     columns = np.empty(values.shape, np.int32)
@@ -150,8 +191,7 @@ def _sparse_product(left: Array, offset: Array, right: Array) -> Array:
                 (_at(values, 0, first)[0], _at(columns, 0, first)[0], 4),
                 _at(right, 0, column),
                 _at(start, 0, column),
-                _at(start, 0, column) if row < 0 else _at(out, row, column),
+                _at(start, 0, column) if row < 0 else _at(out, top + row, column),
                 (1, n_columns, end - first),
             )
-    _keep_alive(start, values, columns)
-    return out
+    crew.keep_alive(left, start, values, columns)

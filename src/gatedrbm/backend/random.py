@@ -8,6 +8,7 @@ import numpy as np
 
 from gatedrbm.backend import primitives
 from gatedrbm.backend.devices import Array, ArrayModule
+from gatedrbm.backend.graphs import recording, varying
 
 type Size = int | tuple[int, ...]
 type RandomState = int | np.random.Generator | np.random.RandomState | None
@@ -26,22 +27,29 @@ def as_seed(random_state: RandomState) -> int:
     )
 
 
+def _hashed(text: str) -> np.uint64:
+    return np.uint64(int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()))
+
+
 class Random:
-    """A float32 generator named by a path, such as (seed, "gibbs", step).
+    """A float32 generator named by a path, such as (seed, "weights").
 
     It has no state worth saving: a resumed run rebuilds it from the same path. The methods take
     the arguments of their namesakes in `numpy.random.Generator`.
     """
 
-    def __init__(self, xp: ArrayModule, *path: int | str) -> None:
+    def __init__(self, xp: ArrayModule, *path: int | str, step: int | None = None) -> None:
+        """`step` ends the path, for a generator that belongs to one update."""
         self.xp = xp
-        self._path = "/".join(map(str, path))
+        self._path, self._step = "/".join(map(str, path)), step
         self._draws = 0
 
-    def _key(self) -> np.uint64:
+    def _key(self) -> Array:
         self._draws += 1
-        digest = hashlib.blake2b(f"{self._path}#{self._draws}".encode(), digest_size=8).digest()
-        return np.uint64(int.from_bytes(digest))
+        if self._step is None:
+            return _hashed(f"{self._path}#{self._draws}")
+        draw = self._draws
+        return varying(lambda step: _hashed(f"{self._path}/{step}#{draw}"), self._step, np.uint64)
 
     def random(self, size: Size) -> Array:
         out = self.xp.empty(size, np.float32)
@@ -63,6 +71,14 @@ class Random:
     def bernoulli(self, probabilities: Array) -> Array:
         return primitives.bernoulli(probabilities, self._key())
 
+    def dots(self, density: float, size: Size) -> Array:
+        """Ones with probability `density`, and otherwise zeros."""
+        out = self.xp.empty(size, np.float32)
+        primitives.fill_dots(out.reshape(-1), self._key(), float(density))
+        return out
+
     def on_host(self) -> np.random.Generator:
         """A full NumPy generator, for users' own functions and for shuffles."""
+        if recording.get():
+            raise ValueError("This stream computes on the host. Unset GATEDRBM_GPU_GRAPH.")
         return np.random.default_rng(self._key())

@@ -1,8 +1,7 @@
 """A batch of one layer's states, and the two matrix products that the models take of it."""
 
-from functools import cached_property
+import numpy as np
 
-from gatedrbm.backend import kernels
 from gatedrbm.backend.devices import Array
 from gatedrbm.backend.products import is_accelerated, product, sparse_product
 
@@ -13,25 +12,28 @@ SPARSE_BELOW = 0.25
 class States:
     """States (n, units), which enter the energy as `values - offset`."""
 
-    def __init__(self, values: Array, offset: float | Array) -> None:
-        self.values = values
-        self.offset = offset
+    __slots__ = "_centred", "_is_sparse", "_responses", "offset", "values"
+
+    def __init__(self, values: Array, offset: float | Array, *, may_be_sparse: bool = True) -> None:
+        self.values, self.offset = values, offset
+        self._centred: Array = None
         self._responses: Array = None
+        # Either product is right, so a look at a few rows is enough to choose.
+        self._is_sparse = (
+            may_be_sparse
+            and isinstance(offset, float)
+            and is_accelerated(values)
+            and np.count_nonzero(values[:4] != 0) < SPARSE_BELOW * values[:4].size
+        )
 
     def __len__(self) -> int:
         return len(self.values)
 
-    @cached_property
+    @property
     def centred(self) -> Array:
-        return self.values - self.offset
-
-    @cached_property
-    def _is_sparse(self) -> bool:
-        return (
-            is_accelerated(self.values)
-            and isinstance(self.offset, float)
-            and kernels.count_nonzero(self.values) < SPARSE_BELOW * self.values.size
-        )
+        if self._centred is None:
+            self._centred = self.values - self.offset
+        return self._centred
 
     def responses(self, filters: Array) -> Array:
         """centred @ filters. A layer has one bank of filters, so this is computed once."""

@@ -8,11 +8,12 @@ from gatedrbm.backend.random import Random
 from gatedrbm.backend.states import States
 
 random = Random(np, 0)
-matrix, rate = aligned(random.random((20, 20))), np.float32(0.1)
+matrix, rate = aligned(random.random((20, 20))), 0.1
 product(matrix, matrix.T, product(matrix, matrix))
-States(random.bernoulli(matrix / 10), 0.1).responses(matrix)
+States(random.bernoulli(matrix) * random.dots(0.1, (20, 20)), 0.1).responses(matrix)
 primitives.sigmoid(matrix, matrix[0])
 primitives.softplus_sum(matrix, matrix[0])
+primitives.column_gaps(matrix, matrix)
 primitives.sigmoid_error(matrix[None], matrix[0], matrix[:1])
 for weight in matrix, matrix[0]:
     primitives.momentum_step(weight, weight, weight, rate, rate, rate)

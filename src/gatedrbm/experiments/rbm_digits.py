@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveInt
 lazy import numpy as np
 
 from gatedrbm.settings.sections import DatasetName, Experiment, Share
@@ -19,8 +19,9 @@ class Settings(Experiment):
     n_hidden_exact: Annotated[int, Field(ge=1, le=25)] = 20
     n_hidden: PositiveInt = 200
     n_steps: PositiveInt = 4000
-    n_chains: Annotated[int, Field(ge=2)] = 100
-    temperatures: Annotated[list[PositiveInt], Field(min_length=1)] = [1, 10, 100, 1000, 10000]
+    weight_decay: NonNegativeFloat = 0.003
+    n_chains: Annotated[int, Field(ge=2)] = 200
+    temperatures: Annotated[list[PositiveInt], Field(min_length=1)] = [3, 30, 300, 3000, 30000]
     noise: Share = 0.1  # of the pixels are flipped
 
 
@@ -29,7 +30,11 @@ def evaluate(settings: Settings, inputs: Inputs) -> Table:
     train, test = data.train > 0.5, (data.test[:N_TESTED] > 0.5).astype(np.float32)
     small, large = (
         RBM(
-            n_hidden=n, n_steps=settings.n_steps, device=inputs.device, random_state=inputs.seed
+            n_hidden=n,
+            n_steps=settings.n_steps,
+            weight_decay=settings.weight_decay,
+            device=inputs.device,
+            random_state=inputs.seed,
         ).fit(train)
         for n in (settings.n_hidden_exact, settings.n_hidden)
     )

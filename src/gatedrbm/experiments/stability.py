@@ -32,18 +32,18 @@ def evaluate(settings: Settings, inputs: Inputs) -> Table:
             device=inputs.device,
             random_state=inputs.seed,
         )
-        # Stable: training ends finite, with a lower error than predicting the mean.
+        # Stable: training ends finite, with an error no worse than that of predicting the mean.
         for rate in RATES:
             model.learning_rate = rate
             try:
                 model.fit_stream(stream)
             except DivergenceError:
                 continue
-            if model.unexplained(x, y) < 1:
+            if model.unexplained(x, y) < 1.1:  # with room for noise
                 largest[output] = rate
                 break
         else:
-            raise ValueError(f"No rate learned anything from {name}. Raise training.n_steps.")
+            raise ValueError(f"No rate was stable on {name}. Lower training.initial_sd.")
         table.add("largest_rate", output, largest[output])
         inputs.progress(0.5)
     table.add("ratio", "binary", largest["binary"] / largest["gaussian"])

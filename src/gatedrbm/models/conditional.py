@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain
 from typing import Self
 
 import numpy as np
 
+from gatedrbm.backend import crew
 from gatedrbm.backend.devices import Array, to_device, to_host
 from gatedrbm.backend.images import require_pairs, require_shape
 from gatedrbm.backend.states import States
@@ -19,7 +20,7 @@ from gatedrbm.streams.stream import Stream
 type Pairs = Stream | Iterable[tuple[Array, Array]]
 
 # Rows handled at a time: few enough for the CPU's cache, or enough to fill a GPU.
-CPU_BLOCK, GPU_BLOCK = 512, 32768
+CPU_BLOCK, GPU_BLOCK = 200, 32768
 
 
 @dataclass(kw_only=True, eq=False)
@@ -55,21 +56,19 @@ class ConditionalRBM(Estimator[States]):
 
     def updates(self, pairs: Pairs, *, resume: bool = False) -> Iterator[int]:
         """`fit_stream` as a generator of the number of updates made, for loops that watch it."""
-        batches: Iterator[tuple[Array, Array]]
         if isinstance(pairs, Stream):
             if not resume:
                 examples = pairs.fixed("statistics", STATISTICS_FROM)
                 self.initialise(*self._checked_pairs(*examples, fitted=False))
-            steps = count(self.trainer_.step)
-            batches = (pairs.batch(step, self.batch_size, self.xp) for step in steps)
-        else:
-            given = _repeated(pairs)
-            if (first := next(given, None)) is None:
-                raise ValueError("The stream has no batches. A generator can be used only once.")
-            if not resume:
-                self.initialise(*self._checked_pairs(*first, fitted=False))
-            batches = (self._checked_pairs(x, y) for x, y in chain([first], given))
-        return self._updates(batches)
+            xp = self.xp
+            return self._updates(lambda step: pairs.batch(step, self.batch_size, xp), is_pure=True)
+        given = _repeated(pairs)
+        if (first := next(given, None)) is None:
+            raise ValueError("The stream has no batches. A generator can be used only once.")
+        if not resume:
+            self.initialise(*self._checked_pairs(*first, fitted=False))
+        batches = (self._checked_pairs(x, y) for x, y in chain([first], given))
+        return self._updates(lambda _: next(batches, None), is_pure=False)
 
     def infer(self, x: Array, y: Array) -> np.ndarray:
         """The transformation from each x to its y: p(h | x, y), (n, n_mappings)."""
@@ -146,26 +145,31 @@ class ConditionalRBM(Estimator[States]):
             indices = self.xp.broadcast_to(self.xp.arange(len(a)), (len(b), len(a)))
         else:
             indices = to_device(_checked_candidates(candidates, len(a), len(b)).T, self.xp)
-        sources, targets = self._sources(a), self._rows(b)
+        (sources, errors_from), targets = self._pairwise(a), self._rows(b)
         distances = self.xp.empty(indices.shape, np.float32)
         width = min(indices.shape[1], self._block)
         height = self._block // width
-        for j in range(0, len(b), height):
+
+        def fill(j: int) -> None:
             for i in range(0, indices.shape[1], width):
-                block = indices[j : j + height, i : i + width]
-                errors = self._errors_from(sources[block], targets[j : j + height])
-                distances[j : j + height, i : i + width] = errors
+                block = sources[indices[j : j + height, i : i + width]]
+                distances[j : j + height, i : i + width] = errors_from(
+                    block, targets[j : j + height]
+                )
+
+        crew.each(fill, range(0, len(b), height), in_threads=self.xp is np)
         return to_host(distances).T
 
-    def _sources(self, a: Array) -> Array:
-        """What `_errors_from` needs of each image, computed once for all its pairs."""
-        return self._rows(a)
+    def _pairwise(self, a: Array) -> tuple[Array, Callable[[Array, Array], Array]]:
+        """What is needed of each source image, and a function from (n, m) of those and n targets
+        to the errors (n, m)."""
 
-    def _errors_from(self, sources: Array, targets: Array) -> Array:
-        """Errors (n, m) of rebuilding each of n targets from each of its m sources."""
-        n, m, _ = sources.shape
-        x = self.states("input", sources.reshape(n * m, -1))
-        return self._errors(x, self.xp.repeat(targets, m, axis=0)).reshape(n, m)
+        def errors_from(sources: Array, targets: Array) -> Array:
+            n, m, _ = sources.shape
+            x = self.states("input", sources.reshape(n * m, -1))
+            return self._errors(x, self.xp.repeat(targets, m, axis=0)).reshape(n, m)
+
+        return self._rows(a), errors_from
 
     def _errors(self, x: States, y: Array) -> Array:
         rebuilt = self.output_means(x, self.hidden_means(x, self.states("output", y)))

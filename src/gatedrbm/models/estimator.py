@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from importlib import import_module
 from itertools import count
@@ -13,6 +13,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
+from gatedrbm.backend import graphs
 from gatedrbm.backend.devices import Array, ArrayModule, array_module, module_of, to_device, to_host
 from gatedrbm.backend.images import as_images, require_shape
 from gatedrbm.backend.products import aligned
@@ -23,6 +24,8 @@ from gatedrbm.models.machine import BoltzmannMachine
 from gatedrbm.models.units import UNITS, Units
 from gatedrbm.training.recipe import Recipe
 from gatedrbm.training.trainer import Trainer
+
+type Batch = tuple[Array, ...]
 
 MOST_WEIGHTS = 250_000_000  # training holds about six float32 copies of each: 6 GB
 STATISTICS_FROM = 2000  # examples that set the offsets, the scale and the initial biases
@@ -141,18 +144,39 @@ class Estimator[Input](Recipe, BoltzmannMachine[Input]):
         self._n_draws = 0
         return self
 
-    def _updates(self, batches: Iterable[tuple[Array, ...]]) -> Iterator[int]:
-        """Learn from checked batches up to update `n_steps`, yielding the count after each."""
+    def _updates(self, batch_at: Callable[[int], Batch | None], *, is_pure: bool) -> Iterator[int]:
+        """Learn from checked batches up to update `n_steps`, yielding the count after each.
+
+        None ends the batches. Pure ones are made on the device from the step's random numbers.
+        """
         trainer = self.trainer_
-        for step, batch in zip(range(trainer.step, self.n_steps), batches, strict=False):
-            trainer.update(self, *self._clamp(*map(self._rows, batch)), self.rate_factor(step))
-            yield trainer.step
-        trainer.check(self)
+
+        def update(step: int) -> bool:
+            if (batch := batch_at(step)) is not None:
+                trainer.apply(self, *self._clamp(*map(self._rows, batch)), step, self.rate_factor)
+            return batch is not None
+
+        def run(is_recorded: bool) -> Iterator[int]:
+            graph = None
+            for step in range(trainer.step, self.n_steps):
+                if graph:
+                    graph.replay(step)
+                elif is_recorded and trainer.memory:  # the first update allocates that
+                    graph = graphs.Graph(self.xp, update, step)
+                elif not update(step):
+                    break
+                trainer.count(self)
+                yield trainer.step
+            trainer.check(self)
+
+        return run(is_pure and graphs.is_wanted(self.xp))
 
     def _fit_arrays(self, *arrays: Array) -> Self:
         self.initialise(*arrays)
         batches = self._shuffled([to_device(array, self.xp) for array in arrays])
-        progress.finish(self._updates(batches), self.n_steps, self.verbose)
+        progress.finish(
+            self._updates(lambda _: next(batches), is_pure=False), self.n_steps, self.verbose
+        )
         return self
 
     def _partial_fit_arrays(self, *arrays: Array) -> Self:

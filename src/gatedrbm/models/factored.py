@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from gatedrbm.backend.devices import Array, to_host
-from gatedrbm.backend.products import product
+from gatedrbm.backend.products import by_rows, product
 from gatedrbm.backend.states import States
 from gatedrbm.models.conditional import ConditionalRBM
 from gatedrbm.models.units import Binary
@@ -98,18 +99,20 @@ class FactoredGatedRBM(ConditionalRBM):
     def _natural_sd(self, total_variance: float) -> float:
         return 0.5 / math.sqrt(total_variance)  # filter responses start with a spread of 0.5
 
-    def _sources(self, a: Array) -> Array:
-        starts = range(0, len(a), self._block)
-        blocks = (self._inputs(a[start : start + self._block]) for start in starts)
-        return self.xp.concatenate([self.input_responses(x) for x in blocks])
-
-    def _errors_from(self, sources: Array, targets: Array) -> Array:
-        # Equations 10 and 11 from filter responses that are computed once an image, not a pair.
+    def _pairwise(self, a: Array) -> tuple[Array, Callable[[Array, Array], Array]]:
+        # Equations 10 and 11, from filter responses that are computed once an image, not a pair.
         w = self.weights_
-        n, m, n_factors = sources.shape
-        fy = self.states("output", targets).responses(w["output"])
-        matches = (sources * fy[:, None]).reshape(n * m, n_factors)
-        h = self.states("hidden", Binary.mean(product(matches, w["hidden"].T), w["hidden_bias"]))
-        gains = sources.reshape(n * m, n_factors) * h.responses(w["hidden"])
-        drive = product(gains, w["output"].T)
-        return self.units.error(drive.reshape(n, m, -1), w["output_bias"], targets) * self.scale_**2
+        to_hidden, to_outputs = by_rows(w["hidden"].T), by_rows(w["output"].T)
+
+        def errors_from(fx: Array, targets: Array) -> Array:
+            n, m, n_factors = fx.shape
+            fy = self.states("output", targets).responses(w["output"])
+            drive = product((fx * fy[:, None]).reshape(n * m, n_factors), to_hidden)
+            h = Binary.mean(drive, w["hidden_bias"]) - self.offsets_["hidden"]
+            gains = product(h, w["hidden"])
+            gains *= fx.reshape(n * m, n_factors)
+            drive = product(gains, to_outputs).reshape(n, m, -1)
+            return self.units.error(drive, w["output_bias"], targets) * self.scale_**2
+
+        blocks = (self._inputs(a[start : start + 1000]) for start in range(0, len(a), 1000))
+        return self.xp.concatenate([self.input_responses(x) for x in blocks]), errors_from

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 
 from gatedrbm.backend.devices import Array
+from gatedrbm.backend.primitives import column_gaps
 from gatedrbm.backend.random import Random
 from gatedrbm.backend.states import States
 from gatedrbm.models.units import Binary, Units
@@ -43,12 +44,12 @@ class BoltzmannMachine[Input](ABC):
     def hidden_means(self, x: Input, y: States) -> States:
         """p(h | x, y), equations 6 and 7."""
         means = Binary.mean(self.hidden_input(x, y), self.weights_["hidden_bias"])
-        return self.states("hidden", means)
+        return States(means, self.offsets_["hidden"], may_be_sparse=False)
 
     def output_means(self, x: Input, h: States) -> States:
         """The mean of p(y | x, h), equations 4 and 5."""
         means = self.units.mean(self.output_input(x, h), self.weights_["output_bias"])
-        return self.states("output", means)
+        return States(means, self.offsets_["output"], may_be_sparse=False)
 
     def sample_hidden(self, h: States, random: Random) -> States:
         return self.states("hidden", Binary.sample(h.values, random))
@@ -92,6 +93,6 @@ class BoltzmannMachine[Input](ABC):
     ) -> dict[str, Array]:
         """Equation 12: -dE/dweights under the data less that under the model."""
         return self.interaction_gradient(x, y, h, model_y, model_h) | {
-            "output_bias": (y.values - model_y.values).sum(axis=0),
-            "hidden_bias": (h.values - model_h.values).sum(axis=0),
+            "output_bias": column_gaps(y.values, model_y.values),
+            "hidden_bias": column_gaps(h.values, model_h.values),
         }

@@ -29,7 +29,7 @@ class Stream(ABC):
 
     def batch(self, index: int, size: int, xp: ArrayModule = np) -> tuple[Array, Array]:
         """Training batch number `index`, which depends on the seed and the index alone."""
-        return self.draw(size, Random(xp, self.seed, "batch", index))
+        return self.draw(size, Random(xp, self.seed, "batch", step=index))
 
     def fixed(self, name: str, n: int) -> tuple[np.ndarray, np.ndarray]:
         """A set of pairs apart from the training batches, always the same for the same name."""

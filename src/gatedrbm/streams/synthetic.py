@@ -96,7 +96,7 @@ class _Dots(Stream):
         self.transform, self.density = transform, density
 
     def draw(self, n: int, random: Random) -> tuple[Array, Array]:
-        x = (random.random((n, *self.shape)) < self.density).astype(np.float32)
+        x = random.dots(self.density, (n, *self.shape))
         return x, self.transform(x, random)
 
 

@@ -1,11 +1,13 @@
 """Turning gradient estimates into updates."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from gatedrbm.backend import formulas, primitives
 from gatedrbm.backend.devices import Array, module_of
+from gatedrbm.backend.graphs import varying
 from gatedrbm.backend.random import Random
 from gatedrbm.backend.states import States
 from gatedrbm.training.divergence import Gradient, Machine, autoencoder, contrastive_divergence
@@ -33,17 +35,39 @@ class Trainer:
         self.step = 0
         self.memory: dict[str, Array] = {}
 
-    def update[Input](
-        self, machine: Machine[Input], x: Input, y: States, rate_factor: float = 1.0
+    def update[Input](self, machine: Machine[Input], x: Input, y: States) -> None:
+        """One update at the full learning rate."""
+        self.apply(machine, x, y, self.step, lambda step: 1.0)
+        self.count(machine)
+
+    def apply[Input](
+        self,
+        machine: Machine[Input],
+        x: Input,
+        y: States,
+        step: int,
+        schedule: Callable[[int], float],
     ) -> None:
+        """All that update number `step` does on the device."""
         recipe = self.recipe
         with np.errstate(over="ignore", invalid="ignore"):  # `check` reports these
-            gradient, h = self._estimate(machine, x, y)
+            gradient, h = self._estimate(machine, x, y, step)
         if recipe.sparsity is not None:
             gradient["hidden_bias"] += len(h) * (recipe.sparsity - self._running_activity(h))
-        self.step += 1
+        n = len(y)
+        rate = varying(lambda step: schedule(step) * self._rate(step, n), step, np.float32)
+        momentum = float(recipe.momentum)
         for name, weight in machine.weights_.items():
-            self._ascend(name, weight, gradient[name], len(y), self.learning_rate * rate_factor)
+            decay = 0.0 if name.endswith("bias") else float(recipe.weight_decay * n)
+            mean = self._remembered(f"mean.{name}", weight)
+            if recipe.optimiser == "sgd":
+                primitives.momentum_step(weight, gradient[name], mean, rate, momentum, decay)
+            else:
+                square = self._remembered(f"square.{name}", weight)
+                primitives.adam_step(weight, gradient[name], mean, square, rate, momentum, decay)
+
+    def count[Input](self, machine: Machine[Input]) -> None:
+        self.step += 1
         if self.step % CHECK_EVERY == 0:
             self.check(machine)
 
@@ -55,7 +79,7 @@ class Trainer:
             )
 
     def _estimate[Input](
-        self, machine: Machine[Input], x: Input, y: States
+        self, machine: Machine[Input], x: Input, y: States, step: int
     ) -> tuple[Gradient, States]:
         recipe, xp = self.recipe, module_of(y.values)
         if recipe.method == "autoencoder":
@@ -68,25 +92,21 @@ class Trainer:
             if len(self.memory.get("chains", ())) < len(y):
                 self.memory["chains"] = y.values[xp.arange(recipe.batch_size) % len(y)]
             chains = self.memory["chains"][: len(y)]
-        random = Random(xp, self.seed, "gibbs", self.step)
+        random = Random(xp, self.seed, "gibbs", step=step)
         return contrastive_divergence(
             machine, x, y, random, recipe.n_gibbs, recipe.mean_field, chains
         )
 
-    def _ascend(self, name: str, weight: Array, total: Array, count: int, rate: float) -> None:
-        """One optimiser step. `total` is a sum over `count` examples; the rates make it a mean."""
-        momentum = self.recipe.momentum
-        decay = 0 if name.endswith("bias") else self.recipe.weight_decay * count
-        mean = self._remembered(f"mean.{name}", weight)
+    def _rate(self, step: int, n_examples: int) -> float:
+        """Gradients are sums. SGD's rate makes them means, and Adam's holds its bias correction."""
         if self.recipe.optimiser == "sgd":
-            rates = map(np.float32, (rate / count, momentum, decay))
-            primitives.momentum_step(weight, total, mean, *rates)
-        else:
-            beta2 = 1 - float(formulas.ADAM_SQUARE_RATE)
-            rate *= math.sqrt(1 - beta2**self.step) / (1 - momentum**self.step)
-            square = self._remembered(f"square.{name}", weight)
-            rates = map(np.float32, (rate, momentum, decay))
-            primitives.adam_step(weight, total, mean, square, *rates)
+            return float(self.learning_rate) / n_examples
+        beta1, beta2 = float(self.recipe.momentum), 1 - float(formulas.ADAM_SQUARE_RATE)
+        return (
+            float(self.learning_rate)
+            * math.sqrt(1 - beta2 ** (step + 1))
+            / (1 - beta1 ** (step + 1))
+        )
 
     def _running_activity(self, h: States) -> Array:
         latest = h.values.mean(axis=0)
