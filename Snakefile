@@ -3,7 +3,7 @@
 # A rule is a stage. Its jobs come from config/config.yaml: each entry there depends on the
 # entries that it names. Try `snakemake -c2 faces`, or `snakemake -c2 --config preset=quick`.
 
-from gatedrbm.pipeline import layout
+from gatedrbm.pipeline import forking, layout
 from gatedrbm.session import Session
 
 session = Session(workflow)

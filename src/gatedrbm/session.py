@@ -1,7 +1,6 @@
 """One invocation of Snakemake: what its rules look up, and what happens around its jobs."""
 
 import atexit
-import shlex
 import subprocess
 import sys
 from collections.abc import Callable, Iterable
@@ -10,7 +9,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from gatedrbm.backend.files import write_whole
-from gatedrbm.pipeline import layout, provenance
+from gatedrbm.pipeline import forking, layout, provenance
 from gatedrbm.pipeline.jobs import Job, stale
 from gatedrbm.pipeline.request import Request
 from gatedrbm.settings.loading import dump
@@ -77,11 +76,6 @@ class Session:
         """A function of a rule's wildcards, from a function of its job."""
         return lambda wildcards: question(self._job(stage, wildcards))
 
-    @property
-    def command(self) -> str:
-        python = shlex.join(JOB_COMMAND).replace("{", "{{").replace("}", "}}")
-        return python + " {params.job:q} > {log:q} 2>&1"
-
     def _job(self, stage: str, wildcards: Any) -> Job:
         return self._jobs[layout.job_id(stage).format(**dict(wildcards.items()))]
 
@@ -94,7 +88,9 @@ class Session:
         except Timeout:
             sys.exit(f"Error: another run is using {self.folder}. Wait for it, or use a new name.")
         due = (job for job in self._workflow.dag.needrun_jobs() if job.name in layout.OUTPUTS)
-        self._order(self._job(job.name, job.wildcards) for job in due)
+        jobs = [self._job(job.name, job.wildcards) for job in due]
+        self._order(jobs)
+        forking.prepare(jobs)
         for plan in self.request.plans:
             write_whole(self.folder / plan.variant / "config.yaml", dump(plan.settings))
         self._follower = follower.start(self.folder)

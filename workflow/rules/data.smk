@@ -12,8 +12,8 @@ rule download:
         runtime=30,
     params:
         **session.params("download"),
-    shell:
-        session.command
+    run:
+        forking.run(params.job, log[0])
 
 
 rule stream:
@@ -31,5 +31,5 @@ rule stream:
         runtime=20,
     params:
         **session.params("stream"),
-    shell:
-        session.command
+    run:
+        forking.run(params.job, log[0])

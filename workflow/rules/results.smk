@@ -12,8 +12,8 @@ rule figure:
         runtime=10,
     params:
         **session.params("figure"),
-    shell:
-        session.command
+    run:
+        forking.run(params.job, log[0])
 
 
 rule scorecard:
@@ -31,8 +31,8 @@ rule scorecard:
         runtime=5,
     params:
         **session.params("scorecard"),
-    shell:
-        session.command
+    run:
+        forking.run(params.job, log[0])
 
 
 rule report:
@@ -50,5 +50,5 @@ rule report:
         runtime=5,
     params:
         **session.params("report"),
-    shell:
-        session.command
+    run:
+        forking.run(params.job, log[0])

@@ -14,8 +14,8 @@ rule train:
         gpu=session.gpus("train"),
     params:
         **session.params("train"),
-    shell:
-        session.command
+    run:
+        forking.run(params.job, log[0])
 
 
 rule evaluate:
@@ -35,8 +35,8 @@ rule evaluate:
         gpu=session.gpus("evaluate"),
     params:
         **session.params("evaluate"),
-    shell:
-        session.command
+    run:
+        forking.run(params.job, log[0])
 
 
 rule tabulate:
@@ -54,5 +54,5 @@ rule tabulate:
         runtime=5,
     params:
         **session.params("tabulate"),
-    shell:
-        session.command
+    run:
+        forking.run(params.job, log[0])
