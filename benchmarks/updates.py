@@ -1,12 +1,10 @@
 """The time of one CD-1 update. Ours includes making the dots; the peers' pairs are free."""
 
-import os
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from typing import Any
-from unittest import mock
 
 import numpy as np
 
@@ -52,11 +50,11 @@ def _case(
     batch: int,
 ) -> Iterator[dict[str, Any]]:
     work = 7 * batch * n_factors * (side**2 + n_mappings)
-    n = int(np.clip(WORK_A_REPEAT / work, 10, 200))
+    n = 200 if options.device == "gpu" else int(np.clip(WORK_A_REPEAT / work, 10, 200))
     make = streams.random_dots if pattern == "dots" else partial(streams.random_blobs, steepness=2)
     pairs = make("shift", (side, side), random_state=0)
     xs, ys = (images.reshape(n, batch, -1) for images in pairs.sample(n * batch))
-    source = pairs if pattern == "dots" else _Ready(xs, ys, side)  # a graph repeats one batch
+    source = pairs if pattern == "dots" else _Ready(xs, ys, side)
 
     def fresh() -> tuple[FactoredGatedRBM, Iterator[int]]:
         model = FactoredGatedRBM(
@@ -67,15 +65,11 @@ def _case(
 
     contestants: dict[str, Callable[[], object]] = {}
     trained: dict[str, Callable[[], FactoredGatedRBM]] = {}
-    for label, graph in [("gatedrbm", ""), ("gatedrbm-graph", "1")][
-        : 1 + (options.device == "gpu")
-    ]:
-        with mock.patch.dict(os.environ, GATEDRBM_GPU_GRAPH=graph):
-            model, updates = fresh()
-        contestants[label], trained[label] = (
-            partial(_advance, model, updates, n),
-            partial(lambda m: m, model),
-        )
+    model, updates = fresh()
+    contestants["gatedrbm"], trained["gatedrbm"] = (
+        partial(_advance, model, updates, n),
+        lambda: model,
+    )
     for label in options.peers:
         peer = PEERS[label](fresh()[0], options.device)
         contestants[label], trained[label] = (

@@ -1,10 +1,18 @@
 """A stand-in for CuPy that computes with NumPy, and refuses what CuPy refuses: any silent copy
-between host and device. It counts the explicit ones."""
+between host and device. It counts the explicit ones.
+
+CUDA kernels are compiled for the host. A graph is a list of the operations recorded, and runs its
+kernels as late as their events allow, so that a missing dependency gives a wrong result."""
 
 import ctypes
 import operator
+import re
+import subprocess
 from collections import Counter
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import ModuleType, SimpleNamespace
 
 import numpy as np
@@ -18,7 +26,7 @@ def _unwrap(value):
         raise TypeError("A host array was given to the device.")
     if isinstance(value, list | tuple):
         return type(value)(map(_unwrap, value))
-    return value.data if isinstance(value, DeviceArray) else value
+    return value.values if isinstance(value, DeviceArray) else value
 
 
 def _wrap(value):
@@ -29,7 +37,18 @@ def _wrap(value):
 
 def _on_device(function):
     def call(*arguments, **options):
-        return _wrap(function(*_unwrap(arguments), **{k: _unwrap(v) for k, v in options.items()}))
+        given, named = _unwrap(arguments), {k: _unwrap(v) for k, v in options.items()}
+        if not _Stream.current.is_capturing:
+            return _wrap(function(*given, **named))
+        if function is operator.setitem or "out" in named:
+            _Stream.current.enqueue(lambda: function(*given, **named))
+            return _wrap(named["out"][0]) if isinstance(named.get("out"), tuple) else None
+        result = function(*given, **named)
+        if isinstance(result, np.ndarray):
+            arrays = (a for a in (*given, getattr(function, "__self__", 0)) if hasattr(a, "base"))
+            if not any(np.may_share_memory(result, array) for array in arrays):
+                _Stream.current.enqueue(lambda: np.copyto(result, function(*given, **named)))
+        return _wrap(result)
 
     return call
 
@@ -37,8 +56,12 @@ def _on_device(function):
 class DeviceArray(NDArrayOperatorsMixin):
     __module__ = "cupy"
 
-    def __init__(self, data):
-        self.data = data
+    def __init__(self, values):
+        self.values = values
+
+    @property
+    def data(self):
+        return SimpleNamespace(ptr=self.values.ctypes.data)
 
     def __array__(self, *arguments, **options):
         raise TypeError("Implicit conversion to a NumPy array is not allowed.")
@@ -49,24 +72,24 @@ class DeviceArray(NDArrayOperatorsMixin):
     def __getattr__(self, name):
         if name.startswith("__"):
             raise AttributeError(name)
-        value = getattr(self.data, name)
+        value = getattr(self.values, name)
         return _on_device(value) if callable(value) else _wrap(value)
 
     def __len__(self):
-        return len(self.data)
+        return len(self.values)
 
     __getitem__ = _on_device(operator.getitem)
     __setitem__ = _on_device(operator.setitem)
 
     def __iter__(self):
-        return map(_wrap, self.data)
+        return map(_wrap, self.values)
 
     def get(self):
         copies["to host"] += 1
-        return self.data.copy()
+        return self.values.copy()
 
     def set(self, values, stream=None):
-        self.data[...] = values
+        self.values[...] = values
 
     def __float__(self):
         return float(self.get())
@@ -76,27 +99,46 @@ class DeviceArray(NDArrayOperatorsMixin):
 
 
 class _Stream(AbstractContextManager):
-    """NumPy cannot record, so `launch` is left to the test, and a capture really runs."""
+    """An event is the list of the operations that come before it."""
+
+    def __init__(self, non_blocking=False):
+        self.pending, self.is_capturing = [], False
+
+    def __enter__(self):
+        self.outer, _Stream.current = _Stream.current, self
+        return self
 
     def __exit__(self, *error):
-        return None
+        _Stream.current = self.outer
+
+    def enqueue(self, operation):
+        self.pending.append(operation) if self.is_capturing else operation()
+
+    def record(self):
+        return list(self.pending)
+
+    def wait_event(self, event):
+        self.pending, self.is_capturing = list(dict.fromkeys(event + self.pending)), True
 
     def begin_capture(self):
-        pass
+        self.is_capturing = True
 
     def end_capture(self):
-        return SimpleNamespace()
+        self.is_capturing = False
+        return SimpleNamespace(launch=lambda: [operation() for operation in self.pending])
+
+
+_Stream.current = _Stream()
 
 
 class StrictCupy(ModuleType):
-    """`library` holds the CUDA kernels, compiled for the host."""
-
-    def __init__(self, library=None):
+    def __init__(self):
         super().__init__("cupy")
-        self.library = library
+        self.sources = []
         self.fft = SimpleNamespace(rfft2=_on_device(np.fft.rfft2), irfft2=_on_device(np.fft.irfft2))
         self.cuda = SimpleNamespace(
             Stream=_Stream,
+            get_current_stream=lambda: _Stream.current,
             MemoryPool=lambda: SimpleNamespace(malloc=None),
             using_allocator=nullcontext,
         )
@@ -107,24 +149,41 @@ class StrictCupy(ModuleType):
         value = getattr(np, name)
         return value if isinstance(value, type) else _on_device(value)
 
+    def empty(self, shape, dtype):
+        """Zeros while recording, when indices are computed from what no kernel has written yet."""
+        return DeviceArray(np.full(shape, 0 if _Stream.current.is_capturing else np.nan, dtype))
+
     def asarray(self, values, dtype=None):
         if isinstance(values, DeviceArray):
-            return DeviceArray(np.asarray(values.data, dtype))
+            return DeviceArray(np.asarray(values.values, dtype))
         copies["to device"] += 1
         return DeviceArray(np.array(values, dtype))
 
     array = asarray
 
-    def RawKernel(self, source, name):
-        def as_c(value):
-            if isinstance(value, DeviceArray):
-                return ctypes.c_void_p(value.data.ctypes.data)
-            return np.ctypeslib.as_ctypes_type(value.dtype)(value)
+    def RawModule(self, code, options):
+        self.sources.append(code)
+        return SimpleNamespace(get_function=lambda name: partial(_launch, _compiled(code), name))
 
-        def launch(grid, block, arguments):
-            arguments = [as_c(value) for value in arguments]
-            for thread in range(grid[0] * block[0]):
-                self.library.become(*divmod(thread, block[0]), block[0])
-                getattr(self.library, name)(*arguments)
 
-        return launch
+@cache
+def _compiled(code):
+    names = re.findall(r"^KERNEL\((\w+)|void (update\d+)", code, re.MULTILINE)
+    launchers = "".join(f"LAUNCHER({first or second})\n" for first, second in names)
+    source = Path(__file__).with_name("cuda_on_host.h").read_text() + code + launchers
+    with TemporaryDirectory() as folder:
+        command = ["c++", "-std=c++17", "-shared", "-fPIC", "-xc++", "-", "-o", f"{folder}/k.so"]
+        subprocess.run(command, input=source, text=True, check=True)
+        return ctypes.CDLL(f"{folder}/k.so")
+
+
+def _launch(library, name, grid, block, arguments):
+    def run():
+        values = [
+            np.array(a.data.ptr if isinstance(a, DeviceArray) else 0 if a is None else a)
+            for a in arguments
+        ]
+        addresses = np.array([value.ctypes.data for value in values])
+        getattr(library, f"launch_{name}")(grid[0], ctypes.c_void_p(addresses.ctypes.data))
+
+    _Stream.current.enqueue(run)

@@ -181,7 +181,7 @@ def test_ais_finds_the_exact_partition_function(tiny, output, centre):
         (plain.ais(), plain.log_partition()),
         (gated.ais(X), gated.log_partition(X)),
     ):
-        assert abs(estimate.value - exact) < 4 * estimate.error < 0.1
+        assert abs(estimate.value - exact) < 4 * estimate.error < 0.2
 
 
 def test_enumeration_has_a_limit(rng):

@@ -1,20 +1,17 @@
 """The CuPy path: on a strict stand-in everywhere, and on a real GPU where there is one."""
 
-import ctypes
 import shutil
 import subprocess
 import sys
 from functools import cache
 from itertools import islice
-from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import strict_cupy
 
 from gatedrbm import RBM, FactoredGatedRBM, GatedRBM, load, streams
-from gatedrbm.backend import cuda, graphs
+from gatedrbm.backend import graphs, tracing
 from gatedrbm.backend.devices import DeviceError, array_module, on_gpu, to_host
 
 SHAPE = 6, 7
@@ -27,15 +24,6 @@ STREAMS = {
     ),
 }
 SMALL = {"n_steps": 8, "batch_size": 10, "random_state": 0}
-HOST_SHIM = """
-#include <math.h>
-#define __global__
-#define __device__
-static struct { int x; } blockIdx, threadIdx, blockDim;
-extern "C" void become(int block, int thread, int size) {
-    blockIdx.x = block; threadIdx.x = thread; blockDim.x = size;
-}
-"""
 
 
 @cache
@@ -53,10 +41,10 @@ def xp(request, monkeypatch):
     return array_module("gpu")
 
 
-def assert_close(first, second):
+def assert_close(first, second, tolerance=2e-3):
     for name, weight in first.weights_.items():
         np.testing.assert_allclose(
-            to_host(weight), to_host(second.weights_[name]), atol=2e-3, err_msg=name
+            to_host(weight), to_host(second.weights_[name]), rtol=0, atol=tolerance, err_msg=name
         )
 
 
@@ -92,6 +80,8 @@ def test_streams_give_the_same_pairs_on_the_device(xp, name):
         (FactoredGatedRBM, {}),
         (FactoredGatedRBM, {"output": "gaussian", "optimiser": "sgd", "mean_field": False}),
         (FactoredGatedRBM, {"method": "autoencoder", "n_static": 2, "sparsity": 0.2}),
+        (FactoredGatedRBM, {"output": "gaussian", "n_gibbs": 2, "weight_decay": 0.1}),
+        (FactoredGatedRBM, {"optimiser": "sgd", "mean_field": False, "centre": False}),
         (GatedRBM, {}),
     ],
 )
@@ -130,64 +120,59 @@ def test_updates_copy_nothing(monkeypatch, name):
     assert not strict_cupy.copies
 
 
-def test_the_cuda_kernels_compile(tmp_path):
+def test_the_cuda_kernels_compile(tmp_path, monkeypatch):
     if not shutil.which("nvcc"):
         pytest.skip("nvcc is not installed")
-    (tmp_path / "kernels.cu").write_text(cuda.SOURCE)
-    subprocess.run(
-        ["nvcc", "--ptx", "-Werror=all-warnings", "kernels.cu"], cwd=tmp_path, check=True
-    )
-    assert (tmp_path / "kernels.ptx").read_text().count(".entry") == cuda.SOURCE.count("__global__")
+    monkeypatch.setitem(sys.modules, "cupy", stand_in := strict_cupy.StrictCupy())
+    FactoredGatedRBM(n_factors=9, **SMALL, device="gpu").fit_stream(STREAMS["shift"])
+    (tmp_path / "all.cu").write_text(max(stand_in.sources, key=len))
+    subprocess.run(["nvcc", "--ptx", "-Werror=all-warnings", "all.cu"], cwd=tmp_path, check=True)
+    assert ".entry update0" in (tmp_path / "all.ptx").read_text()
 
 
-@pytest.mark.parametrize("optimiser", ["adam", "sgd"])
-def test_a_recorded_update_replays_as_later_ones(tmp_path, monkeypatch, optimiser):
-    """The CUDA kernels run on the host here. A replay is the recorded step with fresh slots."""
-    if not shutil.which("c++"):
-        pytest.skip("no C++ compiler")
-    source, library = Path(tmp_path, "kernels.cpp"), Path(tmp_path, "kernels.so")
-    source.write_text(HOST_SHIM + cuda.SOURCE)
-    subprocess.run(["c++", "-shared", "-fPIC", source, "-o", library], check=True)
-    monkeypatch.setitem(sys.modules, "cupy", strict_cupy.StrictCupy(ctypes.CDLL(str(library))))
-    monkeypatch.setenv("GATEDRBM_GPU_GRAPH", "1")
+def own_family(images, rng):
+    return np.roll(images, rng.integers(3), axis=1)
+
+
+@pytest.mark.parametrize("name", [*STREAMS, "own"])
+def test_replayed_updates_match_the_cpu_on_every_stream(xp, monkeypatch, name):
+    monkeypatch.setattr(graphs, "TABLE_ROWS", 3)
+    pairs = STREAMS.get(name) or streams.random_dots(own_family, SHAPE, random_state=0)
     here, there = (
-        FactoredGatedRBM(
-            n_factors=7, n_mappings=5, optimiser=optimiser, weight_decay=0.1, **SMALL, device=d
-        )
+        FactoredGatedRBM(n_factors=9, **SMALL, device=d).fit_stream(pairs) for d in ("cpu", "gpu")
+    )
+    assert_close(here, there)
+
+
+@pytest.mark.parametrize("tile", tracing.TILES)
+def test_every_tile_multiplies_ragged_and_deep_matrices(xp, monkeypatch, tile):
+    monkeypatch.setattr(tracing, "TILES", [tile])
+    pairs = streams.random_dots("shift", (17, 19), random_state=0)
+    settings = {"n_factors": 67, "n_mappings": 5, "optimiser": "sgd", "learning_rate": 0.1}
+    here, there = (
+        FactoredGatedRBM(**settings, **SMALL | {"n_steps": 2}, device=d).fit_stream(pairs)
         for d in ("cpu", "gpu")
     )
-    replayed = []
-
-    class Emulated(graphs.Graph):
-        def __init__(self, xp, update, step):
-            def recorded(step):
-                if self._step is None:  # a capture computes nothing
-                    arrays = [*there.weights_.values(), *there.trainer_.memory.values()]
-                    before = [array.get() for array in arrays]
-                    update(step)
-                    for array, values in zip(arrays, before, strict=True):
-                        array.set(values)
-                else:
-                    update(step)
-
-            def launch(stream):
-                self._slots, token = [], graphs.recording.set(self)
-                update(step)
-                graphs.recording.reset(token)
-                replayed.append(step)
-
-            super().__init__(xp, recorded, step)
-            self._graph = SimpleNamespace(launch=launch)
-
-    monkeypatch.setattr(graphs, "Graph", Emulated)
-    assert_close(here.fit_stream(STREAMS["shift"]), there.fit_stream(STREAMS["shift"]))
-    assert replayed == [1] * 6
+    assert_close(here, there, 1e-5)
 
 
-@pytest.mark.parametrize("name", ["shift", "rotation", "blobs"])
-def test_a_cuda_graph_trains_as_plain_cupy_does(monkeypatch, name):
+def test_a_resumed_run_is_identical(xp, tmp_path):
+    whole, broken = (FactoredGatedRBM(n_factors=9, **SMALL, device="gpu") for _ in range(2))
+    whole.fit_stream(STREAMS["shift"])
+    list(islice(broken.updates(STREAMS["shift"]), 3))
+    broken.save(tmp_path / "model", resumable=True)
+    resumed = load(tmp_path / "model", "gpu")
+    list(resumed.updates(STREAMS["shift"], resume=True))
+    assert_close(whole, resumed, 0)
+
+
+@pytest.mark.parametrize("name", ["shift", "rotation", "blobs", "video"])
+def test_long_runs_on_a_gpu_repeat_exactly(name):
+    """A missing dependency between kernels would show as a race."""
     if not real_gpu():
         pytest.skip("no usable GPU")
-    plain = FactoredGatedRBM(**SMALL, device="gpu").fit_stream(STREAMS[name])
-    monkeypatch.setenv("GATEDRBM_GPU_GRAPH", "1")
-    assert_close(plain, FactoredGatedRBM(**SMALL, device="gpu").fit_stream(STREAMS[name]))
+    first, second = (
+        FactoredGatedRBM(n_steps=3000, random_state=0, device="gpu").fit_stream(STREAMS[name])
+        for _ in range(2)
+    )
+    assert_close(first, second, 0)

@@ -1,8 +1,8 @@
 """Small operations that are worth fusing.
 
-The body of each is its definition, and is what CuPy and float64 run. For float32 on the CPU the
-Numba kernel of the same name runs instead, and in a CUDA graph the one in `cuda`. The tests hold
-them together.
+The body of each is its definition, and is what float64 runs. For float32 the function of the same
+name in `kernels` runs on the CPU, and on the GPU that in `tracing` or `cuda`, where there is one.
+The tests hold them together.
 """
 
 from collections.abc import Callable
@@ -11,9 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from gatedrbm.backend import cuda, formulas, kernels
+from gatedrbm.backend import cuda, formulas, kernels, tracing
 from gatedrbm.backend.devices import Array, module_of
-from gatedrbm.backend.graphs import recording
 
 _FLOAT32 = np.dtype(np.float32)
 
@@ -24,13 +23,15 @@ def suits_kernels(array: Array) -> bool:
 
 def fused[**P, R](plain: Callable[P, R]) -> Callable[P, R]:
     kernel = getattr(kernels, plain.__name__)
-    recorded = getattr(cuda, plain.__name__, plain)
+    traced, launched = (getattr(module, plain.__name__, plain) for module in (tracing, cuda))
 
     @wraps(plain)
     def dispatch(*arguments: Any) -> Any:
         if suits_kernels(arguments[0]):
             return kernel(*arguments)
-        return (recorded if recording.get() else plain)(*arguments)  # type: ignore[call-arg]
+        if any(type(argument) is tracing.Traced for argument in arguments):
+            return traced(*arguments)
+        return (launched if arguments[0].dtype == _FLOAT32 else plain)(*arguments)  # type: ignore[call-arg]
 
     return dispatch  # type: ignore[return-value]
 

@@ -6,7 +6,7 @@ order that depends on its thread count. These kernels add in index order, always
 
 import numpy as np
 
-from gatedrbm.backend import crew, cuda, simd
+from gatedrbm.backend import crew, cuda, simd, tracing
 from gatedrbm.backend.compiling import inline, kernel
 from gatedrbm.backend.devices import Array
 from gatedrbm.backend.graphs import recording
@@ -28,8 +28,10 @@ def is_accelerated(array: Array) -> bool:
 def product(left: Array, right: Array, onto: Array = None) -> Array:
     """left @ right, for matrices on either device. If `onto` is given it is added to, in place."""
     if not (is_accelerated(left) and suits_kernels(right)):
+        if type(left) is tracing.Traced:
+            return tracing.product(left, right, onto)
         if recording.get():
-            return cuda.product(left, right, onto)
+            return cuda.product(left, right)
         if onto is None:
             return left @ right
         onto += left @ right

@@ -8,7 +8,7 @@ import numpy as np
 
 from gatedrbm.backend import primitives
 from gatedrbm.backend.devices import Array, ArrayModule
-from gatedrbm.backend.graphs import recording, varying
+from gatedrbm.backend.graphs import varying
 
 type Size = int | tuple[int, ...]
 type RandomState = int | np.random.Generator | np.random.RandomState | None
@@ -79,6 +79,4 @@ class Random:
 
     def on_host(self) -> np.random.Generator:
         """A full NumPy generator, for users' own functions and for shuffles."""
-        if recording.get():
-            raise ValueError("This stream computes on the host. Unset GATEDRBM_GPU_GRAPH.")
         return np.random.default_rng(self._key())

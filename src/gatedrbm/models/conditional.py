@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import Self
 
@@ -20,7 +21,7 @@ from gatedrbm.streams.stream import Stream
 type Pairs = Stream | Iterable[tuple[Array, Array]]
 
 # Rows handled at a time: few enough for the CPU's cache, or enough to fill a GPU.
-CPU_BLOCK, GPU_BLOCK = 200, 32768
+CPU_BLOCK, GPU_BLOCK = 200, 131072
 
 
 @dataclass(kw_only=True, eq=False)
@@ -60,8 +61,8 @@ class ConditionalRBM(Estimator[States]):
             if not resume:
                 examples = pairs.fixed("statistics", STATISTICS_FROM)
                 self.initialise(*self._checked_pairs(*examples, fitted=False))
-            xp = self.xp
-            return self._updates(lambda step: pairs.batch(step, self.batch_size, xp), is_pure=True)
+            batch_at = partial(pairs.batch, size=self.batch_size, xp=self.xp)
+            return self._updates(batch_at, is_pure=pairs.stays_on_device)
         given = _repeated(pairs)
         if (first := next(given, None)) is None:
             raise ValueError("The stream has no batches. A generator can be used only once.")

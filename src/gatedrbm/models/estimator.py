@@ -28,6 +28,7 @@ from gatedrbm.training.trainer import Trainer
 type Batch = tuple[Array, ...]
 
 MOST_WEIGHTS = 250_000_000  # training holds about six float32 copies of each: 6 GB
+MOST_REPLAYS = 3  # sizes of batch for which a GPU compiles the update
 STATISTICS_FROM = 2000  # examples that set the offsets, the scale and the initial biases
 
 
@@ -64,6 +65,11 @@ class Estimator[Input](Recipe, BoltzmannMachine[Input]):
     @abstractmethod
     def _clamp(self, *batch: Array) -> tuple[Input, States]:
         """The input and the output states of a batch of rows."""
+
+    @property
+    def _is_traceable(self) -> bool:
+        """Whether an update needs no more than `backend.tracing` can turn into kernels."""
+        return False
 
     # Settings
 
@@ -150,26 +156,31 @@ class Estimator[Input](Recipe, BoltzmannMachine[Input]):
         None ends the batches. Pure ones are made on the device from the step's random numbers.
         """
         trainer = self.trainer_
+        is_replayed = self.xp is not np and self._is_traceable
+        replays: dict[int, graphs.Replay] = {}  # by the size of the batch
+        replay = None
 
-        def update(step: int) -> bool:
-            if (batch := batch_at(step)) is not None:
-                trainer.apply(self, *self._clamp(*map(self._rows, batch)), step, self.rate_factor)
-            return batch is not None
+        def rows_at(step: int) -> Batch:
+            return tuple(map(self._rows, batch_at(step) or ()))
 
-        def run(is_recorded: bool) -> Iterator[int]:
-            graph = None
-            for step in range(trainer.step, self.n_steps):
-                if graph:
-                    graph.replay(step)
-                elif is_recorded and trainer.memory:  # the first update allocates that
-                    graph = graphs.Graph(self.xp, update, step)
-                elif not update(step):
-                    break
-                trainer.count(self)
-                yield trainer.step
-            trainer.check(self)
+        def update(rows: Batch, step: int) -> None:
+            trainer.apply(self, *self._clamp(*rows), step, self.rate_factor)
 
-        return run(is_pure and graphs.is_wanted(self.xp))
+        for step in range(trainer.step, self.n_steps):
+            if replay and is_pure:
+                replay(step)
+            elif not (rows := rows_at(step)):
+                break
+            elif is_replayed and (len(rows[0]) in replays or len(replays) < MOST_REPLAYS):
+                if (replay := replays.get(len(rows[0]))) is None:
+                    replay = graphs.Replay(update, rows, step, rows_at if is_pure else None)
+                replays[len(rows[0])] = replay
+                replay(step, rows)
+            else:
+                update(rows, step)
+            trainer.count(self)
+            yield trainer.step
+        trainer.check(self)
 
     def _fit_arrays(self, *arrays: Array) -> Self:
         self.initialise(*arrays)

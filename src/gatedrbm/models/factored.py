@@ -70,11 +70,11 @@ class FactoredGatedRBM(ConditionalRBM):
         fx = self.input_responses(x)  # every response is (n, factors)
         fy, model_fy = y.responses(w["output"]), model_y.responses(w["output"])
         fh, model_fh = h.responses(w["hidden"]), model_h.responses(w["hidden"])
-        minus_fx = -fx
+        minus_fx, gap = -fx, fy * fh - model_fy * model_fh
         return {
             "hidden": model_h.correlate(minus_fx * model_fy, onto=h.correlate(fx * fy)),  # 13
             "output": model_y.correlate(minus_fx * model_fh, onto=y.correlate(fx * fh)),  # 14
-            "input": x.correlate((fy * fh - model_fy * model_fh)[:, : self.n_factors]),  # 15
+            "input": x.correlate(gap[:, : self.n_factors] if self.n_static else gap),  # 15
         }
 
     @property
@@ -95,6 +95,11 @@ class FactoredGatedRBM(ConditionalRBM):
             return self.input_responses(inputs) * outputs.responses(self.weights_["output"])
 
         return self._blockwise(match, *self._checked_pairs(x, y))
+
+    @property
+    def _is_traceable(self) -> bool:
+        is_plain = self.method == "cd" and not (self.n_static or self.sparsity)
+        return is_plain and self.n_gibbs <= 40 and (self.mean_field or self.output == "binary")
 
     def _natural_sd(self, total_variance: float) -> float:
         return 0.5 / math.sqrt(total_variance)  # filter responses start with a spread of 0.5

@@ -50,7 +50,7 @@ def _read(module: str) -> tuple[str, list[str]]:
                 imports += [child if _source(child).exists() else parent for child in children]
             case ast.Module() | ast.ClassDef() | ast.FunctionDef() if ast.get_docstring(node):
                 del node.body[0]
-    # A template beside a module is part of it.
-    template = path.with_suffix(".html")
-    content = [ast.dump(tree), template.read_text() if template.exists() else ""]
+    # A template or CUDA file beside a module is part of it.
+    beside = (path.with_suffix(suffix) for suffix in (".html", ".cu"))
+    content = [ast.dump(tree), *(file.read_text() for file in beside if file.exists())]
     return digest(content), [name for name in imports if name.startswith("gatedrbm")]

@@ -52,12 +52,15 @@ def watched_updates(
     measured, pictured = (_evenly(n, model.n_steps) for n in (N_MEASUREMENTS, N_PICTURES))
     saved = time.monotonic()
     for step in updates:
+        is_due = time.monotonic() - saved > CHECKPOINT_EVERY
+        if is_due or step in measured:
+            model.trainer_.check(model)
         if step in pictured:
             picture = pictures.filter_pairs(model.input_filters_, model.output_filters_)
             pictures.save(picture, work.scratch / f"filters_{step:07}.png")
         if step in measured:
             history.append(_measure(model, *validation))
-        if time.monotonic() - saved > CHECKPOINT_EVERY:
+        if is_due:
             write_whole(past, json.dumps(history))  # first, so that it never lags the weights
             model.save(checkpoint, resumable=True)
             saved = time.monotonic()

@@ -109,3 +109,4 @@ FAMILIES: dict[str, Callable[..., Any]] = {
     family.__name__: family
     for family in (shift, rotation, scale, affine, kernel, split, elastic, diffusion)
 }
+ON_HOST = {"diffusion"}  # these leave the device, so a GPU cannot record them

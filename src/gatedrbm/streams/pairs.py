@@ -10,6 +10,8 @@ from gatedrbm.streams.stream import Stream
 class StoredPairs(Stream):
     """Draws with replacement from `pairs`, which is (2, n, height, width)."""
 
+    stays_on_device = True
+
     def __init__(self, pairs: np.ndarray, random_state: RandomState = None) -> None:
         super().__init__(pairs.shape[2:], random_state)
         self._pairs: dict[ArrayModule, Array] = {np: pairs}

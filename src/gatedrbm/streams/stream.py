@@ -15,6 +15,8 @@ type Shape = tuple[int, int]
 class Stream(ABC):
     """An endless source of pairs (x, y), each (n, height, width) in float32."""
 
+    stays_on_device = False  # if `draw` never computes on the host, a GPU can record it
+
     def __init__(self, shape: Shape, random_state: RandomState) -> None:
         sides = np.asarray(shape)
         if sides.shape != (2,) or sides.dtype.kind not in "iu" or sides.min() < 1:

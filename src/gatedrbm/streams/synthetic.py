@@ -15,7 +15,7 @@ from gatedrbm.backend.devices import Array, to_host
 from gatedrbm.backend.primitives import sigmoid
 from gatedrbm.backend.random import Random, RandomState
 from gatedrbm.streams import warps
-from gatedrbm.streams.families import FAMILIES
+from gatedrbm.streams.families import FAMILIES, ON_HOST
 from gatedrbm.streams.stream import Shape, Stream
 
 type Family = str | Callable[[np.ndarray, np.random.Generator], np.ndarray]
@@ -78,6 +78,10 @@ class _Transformation:
             if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
                 raise ValueError(f"{name} must be a number from 0 up, not {value!r}.")
 
+    @property
+    def stays_on_device(self) -> bool:
+        return not callable(self.family) and self.family not in ON_HOST
+
     def __call__(self, images: Array, random: Random) -> Array:
         if not callable(self.family):
             return FAMILIES[self.family](images, random, **self.options)
@@ -94,6 +98,7 @@ class _Dots(Stream):
     ) -> None:
         super().__init__(shape, random_state)
         self.transform, self.density = transform, density
+        self.stays_on_device = transform.stays_on_device
 
     def draw(self, n: int, random: Random) -> tuple[Array, Array]:
         x = random.dots(self.density, (n, *self.shape))
@@ -113,6 +118,7 @@ class _Blobs(Stream):
     ) -> None:
         super().__init__(shape, random_state)
         self.transform, self.blur = transform, blur
+        self.stays_on_device = transform.stays_on_device
         self.level = NormalDist().inv_cdf(1 - density)
         self.steepness, self.swell_sd = steepness, swell_sd
 

@@ -54,6 +54,8 @@ def prepared(
 
 
 class _Patches(Stream):
+    stays_on_device = True
+
     def __init__(
         self,
         clips: Sequence[np.ndarray],

@@ -13,7 +13,7 @@ from gatedrbm.backend.states import States
 from gatedrbm.training.divergence import Gradient, Machine, autoencoder, contrastive_divergence
 from gatedrbm.training.recipe import Recipe
 
-CHECK_EVERY = 50  # updates; a check makes the host wait for the GPU
+CHECK_EVERY = 1000  # updates; a check makes the host wait for the GPU
 LARGEST_WEIGHT = 1e6  # saturated sigmoids can keep a ruined model finite
 
 
