@@ -4,6 +4,7 @@ import atexit
 import subprocess
 import sys
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -31,29 +32,28 @@ class Session:
         self.folder = request.folder
         self._lock = FileLock(self.folder / layout.RUN_LOCK, thread_local=False)
 
-        asked = set(getattr(workflow.dag_settings, "targets", ())) or {"all"}
-        planned = [job for plan in request.plans for job in plan.jobs]
-        wanted = request.jobs(
-            sorted(asked & {*self.targets}), [j for j in planned if asked & {*j.files}]
-        )
-        self._summaries = [job for job in wanted if job.stage in layout.SUMMARY_STAGES]
-        self._jobs = {job.id: job for job in planned + wanted}
-        if workflow.is_main_process and workflow.dag_settings:
-            # Snakemake's own records can be lost or cut short by a kill. Receipts cannot.
-            due = (layout.receipt(job.id) for job in stale(wanted, self.folder))
-            workflow.dag_settings.forcerun = {*workflow.dag_settings.forcerun, *due}
         # Snakemake calls no handler when it has nothing to do, yet MLflow may be behind.
         atexit.register(self._finish)
+
+    @cached_property
+    def _jobs(self) -> dict[str, Job]:
+        """By id. Snakemake tells its targets only once it has read the Snakefile."""
+        workflow, request = self._workflow, self.request
+        asked = set(workflow.dag_settings.targets) or {"all"}
+        planned = [job for plan in request.plans for job in plan.jobs]
+        named = [job for job in planned if asked & {*job.files}]
+        wanted = request.jobs(sorted(asked & {*self.targets}), named)
+        if workflow.is_main_process:
+            # Snakemake's own records can be lost or cut short by a kill. Receipts cannot.
+            workflow.dag.forcefiles |= {layout.receipt(j.id) for j in stale(wanted, self.folder)}
+        return {job.id: job for job in planned + wanted}
 
     # For the rules
 
     def files_of(self, target: str) -> Callable[[Any], list[str]]:
         def files(wildcards: Any) -> list[str]:
-            return [
-                path
-                for job in self.request.select([target]) + self._summaries
-                for path in job.files
-            ]
+            summaries = [job for job in self._jobs.values() if job.stage in layout.SUMMARY_STAGES]
+            return [path for job in self.request.select([target]) + summaries for path in job.files]
 
         return files
 

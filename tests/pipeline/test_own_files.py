@@ -20,8 +20,8 @@ CLIP = photo_pan()["data"][0, :24, :48, :64]
 def write_video(path, frames, codec="libx264", pixels="yuv420p", **options):
     with av.open(path, "w", options=options) as container:
         stream = container.add_stream(codec, rate=25)
-        stream.height, stream.width, stream.pix_fmt = *frames[0].shape, pixels
-        stream.bit_rate = 4_000_000
+        stream.cctx.height, stream.cctx.width, stream.cctx.pix_fmt = *frames[0].shape, pixels
+        stream.cctx.bit_rate = 4_000_000
         for frame in frames:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(np.array(frame), "gray")))
         container.mux(stream.encode())

@@ -110,7 +110,7 @@ def test_two_runs_compare_in_the_browser(finished):
         rows = page.get_by_role("row").filter(has_text="quick: summary")
         expect(rows).to_have_count(2, timeout=60_000)
         for row in rows.all():
-            row.get_by_role("checkbox").check()
+            row.get_by_role("checkbox").first.check()
         page.get_by_role("button", name="Compare").click()
         page.get_by_text("Comparing 2 Runs").first.wait_for()
         differing = page.get_by_role("row").filter(has_text="models.faces.n_factors").last

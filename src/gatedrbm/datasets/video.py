@@ -1,5 +1,6 @@
 """Decoding video, in memory that does not grow with its length."""
 
+import os
 from collections.abc import Iterable, Iterator
 from itertools import batched
 from pathlib import Path
@@ -50,7 +51,7 @@ def _video_frames(path: Path, short_side: int) -> Iterator[np.ndarray]:
             if not container.streams.video:
                 raise ValueError(f"{path} has no picture track. Name a video.")
             stream, reformatter, reached = container.streams.video[0], VideoReformatter(), 0.0
-            height, width = fitted((stream.height or 1, stream.width or 1), short_side)
+            height, width = fitted((stream.cctx.height or 1, stream.cctx.width or 1), short_side)
             for packet in container.demux():
                 if (stamp := packet.dts if packet.pts is None else packet.pts) is not None:
                     reached = max(
@@ -66,6 +67,9 @@ def _video_frames(path: Path, short_side: int) -> Iterator[np.ndarray]:
             # A file that stops between two packets decodes without complaint.
             counted = stream.frames / stream.average_rate if stream.average_rate else 0
             promised = max((container.duration or 0) / av.time_base, float(counted))
+            file.seek(-1, os.SEEK_END)
+            if container.format.name == "gif" and file.read() != b";":  # it states no length
+                raise ValueError(f"{path} is truncated: its closing mark is missing. {advice}")
             if reached < 0.95 * promised - 0.1:
                 raise ValueError(
                     f"{path} is truncated: it ends at {reached:.1f} s of {promised:.1f}. {advice}"

@@ -27,6 +27,7 @@ BAND_PIXELS, MARGIN = 2**20, 48  # frames are worked through in bands of rows, w
 # A peak's score is about 1 for a clean shift of rich texture.
 LEAST_SCORE = 0.15
 SECOND_SHARE = 0.5  # of the first peak's score, that a second needs
+MOST_ON_RIM = 0.75  # of the first peak's score
 LEAST_ROUNDNESS = 0.15  # an edge gives a ridge, along which the motion cannot be told
 
 
@@ -88,8 +89,11 @@ def _peaks(scores: np.ndarray) -> np.ndarray:
     around = np.maximum(np.maximum(rows[:, :, :-2], rows[:, :, 2:]), rows[:, :, 1:-1])
     heights = np.where(scores[:, 1:-1, 1:-1] >= around, around, 0).reshape(n, -1)
     motions, everyone = np.empty((2, n, 2), np.float32), np.arange(n)
-    # Motion beyond the range shows as a highest score on the rim, where no peak is sought.
-    least = np.maximum(LEAST_SCORE, 0.9 * scores.max(axis=(1, 2)))
+    # No peak is sought on the rim. A high score there is too fast a motion, or an edge's ridge.
+    rim = np.maximum(
+        scores[:, :: side - 1].max(axis=(1, 2)), scores[:, :, :: side - 1].max(axis=(1, 2))
+    )
+    least = np.maximum(LEAST_SCORE, rim / MOST_ON_RIM)
     for motion in motions:
         best = heights.argmax(axis=1)
         height = heights[everyone, best]
