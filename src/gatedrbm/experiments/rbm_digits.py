@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field, NonNegativeFloat, PositiveInt
+from pydantic import Field, PositiveInt
 lazy import numpy as np
 
 from gatedrbm.settings.sections import DatasetName, Experiment, Share
@@ -19,7 +19,6 @@ class Settings(Experiment):
     n_hidden_exact: Annotated[int, Field(ge=1, le=25)] = 20
     n_hidden: PositiveInt = 200
     n_steps: PositiveInt = 4000
-    weight_decay: NonNegativeFloat = 0.003
     n_chains: Annotated[int, Field(ge=2)] = 200
     temperatures: Annotated[list[PositiveInt], Field(min_length=1)] = [3, 30, 300, 3000, 30000]
     noise: Share = 0.1  # of the pixels are flipped
@@ -32,7 +31,6 @@ def evaluate(settings: Settings, inputs: Inputs) -> Table:
         RBM(
             n_hidden=n,
             n_steps=settings.n_steps,
-            weight_decay=settings.weight_decay,
             device=inputs.device,
             random_state=inputs.seed,
         ).fit(train)

@@ -22,6 +22,9 @@ class RBM(Estimator[None]):
 
     n_hidden: int = 100
     method: Literal["cd", "autoencoder", "pcd", "exact"] = "pcd"
+    # With momentum, or with no bound on the weights, persistent chains fall behind the model.
+    momentum: float = 0.0
+    weight_decay: float = 0.003
 
     def check(self) -> None:
         super().check()
