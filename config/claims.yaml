@@ -509,7 +509,7 @@ extension.gibbs:
   measured: long_chains/log_likelihood/cd25
   baseline: long_chains/log_likelihood/cd1
   better: higher
-  question: Is prolonged Gibbs sampling worth it, at equal time?
+  question: Is prolonged Gibbs sampling, of 25 steps, worth it at equal time?
 
 extension.gibbs.short:
   claim: At equal time, CD-5 gives a higher likelihood than CD-1
@@ -517,6 +517,7 @@ extension.gibbs.short:
   measured: long_chains/log_likelihood/cd5
   baseline: long_chains/log_likelihood/cd1
   better: higher
+  question: Are five steps worth it?
 
 extension.gibbs.error:
   claim: At equal time, CD-25 rebuilds better than CD-1

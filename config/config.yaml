@@ -63,7 +63,7 @@ streams:
 # Factored models, each trained once a seed. What is not set here comes from the fast recipe:
 # 200 factors, 100 mappings, 8000 updates of 100 pairs, Adam, centred, mean-field CD-1.
 models:
-  shift: { stream: shift, n_factors: 300 }
+  shift: { stream: shift, n_factors: 300, n_steps: 6000 }
   rotation: { stream: rotation, n_factors: 300, n_steps: 6000, weight_decay: 0.001 }
   scale: { stream: scale, n_steps: 5000, weight_decay: 0.001 }
   affine: { stream: affine, n_factors: 100, optimiser: sgd, learning_rate: 0.04, weight_decay: 0.001 }
@@ -88,7 +88,7 @@ models:
     anneal: 0.33
     weight_decay: 0.02
     initial_sd: 0.03
-  video_gaussian: 
+  video_gaussian:
     { <<: *clean, stream: video_grey, output: gaussian, n_factors: 100, learning_rate: 0.002, weight_decay: 0.1, initial_sd: 0.02 }
   # A second video model, larger and less regularised, gives the better metric.
   video_metric: &metric
@@ -97,7 +97,7 @@ models:
   # For the open questions: each differs from a model above, or from its neighbour, in one setting.
   faces_autoencoder: { <<: *faces, method: autoencoder }
   video_autoencoder: { <<: *metric, method: autoencoder }
-  shift_sparse: { stream: shift, n_factors: 300, sparsity: 0.1 }
+  shift_sparse: { stream: shift, n_factors: 300, n_steps: 6000, sparsity: 0.1 }
   video16: &video16 { <<: *clean, stream: video16, n_factors: 100, learning_rate: 0.01, weight_decay: 0.015 }
   video16_static: { <<: *video16, n_static: 32 }
 
@@ -108,7 +108,7 @@ experiments:
   speed:
     kind: race
     target: speed
-    sides: [8, 10, 12, 16, 20]
+    sides: [8, 10, 12, 14, 16, 20]
     seconds: 20
     goal: 0.25
     max_shift: 2

@@ -19,8 +19,8 @@ class Settings(Experiment):
     n_hidden_exact: Annotated[int, Field(ge=1, le=25)] = 20
     n_hidden: PositiveInt = 200
     n_steps: PositiveInt = 4000
-    n_chains: Annotated[int, Field(ge=2)] = 200
-    temperatures: Annotated[list[PositiveInt], Field(min_length=1)] = [3, 30, 300, 3000, 30000]
+    n_chains: Annotated[int, Field(ge=2)] = 100
+    temperatures: Annotated[list[PositiveInt], Field(min_length=1)] = [2, 20, 200, 2000, 20000]
     noise: Share = 0.1  # of the pixels are flipped
 
 

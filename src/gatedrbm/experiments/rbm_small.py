@@ -34,7 +34,7 @@ def evaluate(settings: Settings, inputs: Inputs) -> Table:
             likelihood = model.log_likelihood(data).mean()
             table.add("log_likelihood", method, likelihood, step=model.trainer_.step)
             if (method, stage) == ("exact", 3):
-                # Part-way, its distribution is far from independent, yet its gradient is not zero.
+                # Part-way, its distribution is far from independent, yet its chains still mix.
                 _converge(table, model, data, settings.n_chains, Random(np, inputs.seed, "chains"))
         table.add("log_likelihood", method, likelihood)
     table.add("log_likelihood", "best", -np.log(len(data)))
@@ -58,6 +58,8 @@ def _converge(table: Table, model: RBM, data: np.ndarray, n_chains: int, random:
     def total_variation(codes: np.ndarray) -> float:
         return abs(np.bincount(codes, minlength=len(truth)) / len(codes) - truth).sum() / 2
 
+    # On its own data a good model's gradient is nearly zero, and would drown in sampling noise.
+    data = data[: len(data) // 2]
     exact = np.concatenate([part.ravel() for part in model.exact_gradient(data).values()])
     starts = model.states("output", np.tile(data, (-(-n_chains // len(data)), 1)))
     chains, done = model.states("output", np.zeros((n_chains, SIDE**2), np.float32)), 0

@@ -28,6 +28,11 @@ def aim(row: dict[str, Any]) -> str:
 def answer(row: dict[str, Any]) -> str:
     """One of the paper's open questions, answered in a sentence from its row."""
     word = {"exceeded": "Yes", "no gain": "No"}.get(row["verdict"], "Not on this data")
+    if word == "No" and row["threshold"] is None:
+        is_ahead = (row["measured"] - row["baseline"]) * (
+            1 if row["better"] == "higher" else -1
+        ) > 0
+        word = "Not clearly" if is_ahead else word
     measured = number(row["measured"]) + (f" ({span(row)})" if span(row) else "")
     return (
         f"{row['question']} {word}: {measured} against {number(row['baseline'])} ({row['unit']})."

@@ -6,14 +6,14 @@ from collections.abc import Callable
 import numpy as np
 
 from gatedrbm.backend import formulas, primitives
-from gatedrbm.backend.devices import Array, module_of
+from gatedrbm.backend.devices import Array, module_of, on_gpu
 from gatedrbm.backend.graphs import varying
 from gatedrbm.backend.random import Random
 from gatedrbm.backend.states import States
 from gatedrbm.training.divergence import Gradient, Machine, autoencoder, contrastive_divergence
 from gatedrbm.training.recipe import Recipe
 
-CHECK_EVERY = 1000  # updates; a check makes the host wait for the GPU
+CHECK_EVERY = 50, 1000  # updates, on the CPU and on the GPU, for which the host has to wait
 LARGEST_WEIGHT = 1e6  # saturated sigmoids can keep a ruined model finite
 
 
@@ -68,7 +68,7 @@ class Trainer:
 
     def count[Input](self, machine: Machine[Input]) -> None:
         self.step += 1
-        if self.step % CHECK_EVERY == 0:
+        if self.step % CHECK_EVERY[on_gpu(machine.weights_["hidden_bias"])] == 0:
             self.check(machine)
 
     def check[Input](self, machine: Machine[Input]) -> None:
