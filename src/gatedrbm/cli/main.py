@@ -17,7 +17,7 @@ def main(arguments: list[str] | None = None) -> int:
         if "--" in arguments and arguments[0] in ("reproduce", "sweep")
         else len(arguments)
     )
-    parser, commands = _parsers()
+    parser, commands = parsers()
     if not arguments or arguments[0] not in commands:
         parser.parse_args(arguments or ["--help"])  # prints the help, the version or the error
     options = commands[arguments[0]].parse_intermixed_args(arguments[1:cut])
@@ -33,7 +33,7 @@ def main(arguments: list[str] | None = None) -> int:
         return 2
 
 
-def _parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
+def parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
     parser = ArgumentParser(
         "gatedrbm",
         description="Reproduce Memisevic and Hinton (2010), or train on your own images.",

@@ -30,7 +30,7 @@ class Settings(Figure):
 
 def draw(settings: Settings, inputs: Inputs) -> figure.Figure:
     table, count = inputs.table(settings.experiment), len(settings.panels)
-    page = figure.Figure(figsize=(min(WIDTH, 5.5 * count), 3.3))
+    page = figure.Figure(figsize=(min(WIDTH, 5.5 * count), 3.8))
     for axes, panel in zip(page.subplots(1, count, squeeze=False)[0], settings.panels, strict=True):
         rows = select(table, measure=panel.measure)
         for _, own in select(table, measure=panel.behind).groupby("method"):
@@ -48,5 +48,5 @@ def draw(settings: Settings, inputs: Inputs) -> figure.Figure:
             axes.axhline(select(rows, method=method)["value"].mean(), c=GREY, ls=":", label=label)
         axes.set(xlabel=panel.xlabel, ylabel=panel.ylabel)
         axes.set(**{f"{axis}scale": "log" for axis in panel.log})
-        axes.legend(fontsize=9)
+        axes.legend(fontsize=9, loc="lower left", bbox_to_anchor=(0, 1))
     return page
