@@ -1,4 +1,4 @@
-"""Redraws docs/dag.svg, and docs/mlflow.png from the latest two summary runs in a results folder."""
+"""Redraws docs/dag.svg, and docs/mlflow.png from the last two summary runs of a results folder."""
 
 import shutil
 import subprocess
@@ -17,7 +17,7 @@ COLOURS = {"download": "#e6e6e6", "stream": "#fcf0cd", "train": "#d2e7f7", "eval
 
 def draw_dag() -> None:
     """A node stands for all seeds of a job. Edges that others imply are left out."""
-    lines = {}
+    lines: dict[str, None] = {}
     for job in Request().jobs(TARGETS):
         node = f'"{job.stage}\\n{job.name}"'
         lines[f'{node} [fillcolor="{COLOURS.get(job.stage, "#fbdcc6")}"]'] = None

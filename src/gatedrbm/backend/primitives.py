@@ -30,7 +30,7 @@ def fused[**P, R](plain: Callable[P, R]) -> Callable[P, R]:
         if suits_kernels(arguments[0]):
             return kernel(*arguments)
         if any(type(argument) is tracing.Traced for argument in arguments):
-            return traced(*arguments)
+            return traced(*arguments)  # type: ignore[call-arg]
         return (launched if arguments[0].dtype == _FLOAT32 else plain)(*arguments)  # type: ignore[call-arg]
 
     return dispatch  # type: ignore[return-value]

@@ -18,7 +18,7 @@ from gatedrbm.backend.devices import Array, module_of
 TILES = (64, 64), (32, 32), (16, 32), (16, 16)
 ENOUGH_BLOCKS = 160  # a larger tile loads less, but only pays while it leaves the GPU filled
 
-type Operand = Traced | Array | float
+type Operand = Any  # a Traced, an array on the device, or a float
 
 
 @dataclass
@@ -108,7 +108,7 @@ class Traced:
 
 def product(left: Traced, right: Operand, onto: Traced | None = None) -> Traced:
     products = [*(onto.products if onto else ()), (_computed(left), _computed(right))]
-    return Traced(left.kernels, (len(left), right.shape[1]), products=products)  # type: ignore[union-attr]
+    return Traced(left.kernels, (len(left), right.shape[1]), products=products)
 
 
 def sigmoid(inputs: Traced, bias: Array) -> Traced:
@@ -154,7 +154,7 @@ def _is_by_rows(value: Operand) -> bool:
     """Whether the elements of a row are neighbours in memory."""
     if isinstance(value, Traced):
         return not value.parts or _is_by_rows(value.parts[0]) != value.is_flipped
-    return value.strides[-1] == 4  # type: ignore[union-attr]
+    return value.strides[-1] == 4
 
 
 def _c_type(value: Array | float) -> str:
