@@ -24,7 +24,15 @@ PAPER = {
 }
 # The quickest recipe that was known before this project, and the quickest found for it.
 KNOWN = {"learning_rate": 0.006, "initial_sd": 0.2}
-TUNED = {"learning_rate": 0.012, "initial_sd": 0.05}
+TUNED = {
+    "n_factors": 300,
+    "n_mappings": 50,
+    "batch_size": 200,
+    "learning_rate": 0.015,
+    "momentum": 0.7,
+    "initial_sd": 0.07,
+    "bias_sd": 1,
+}
 
 
 def rows(options: Namespace) -> Iterator[dict[str, Any]]:

@@ -18,7 +18,15 @@ type Weights = dict[str, Any]
 
 
 def update(
-    xp: Any, sigmoid: Any, state: Any, x: Any, y: Any, noise: Any, rate: float, offsets: Any
+    xp: Any,
+    sigmoid: Any,
+    state: Any,
+    x: Any,
+    y: Any,
+    noise: Any,
+    rate: float,
+    beta: float,
+    offsets: Any,
 ) -> Any:
     w, mean, square, step = state
     x, yc = x - offsets["input"], y - offsets["output"]
@@ -41,8 +49,8 @@ def update(
         "hidden_bias": (h - model_h).sum(0),
     }
     step = step + 1
-    size = rate * xp.sqrt(1 - 0.999**step) / (1 - 0.9**step)
-    mean = {k: 0.9 * mean[k] + 0.1 * g for k, g in gradient.items()}
+    size = rate * xp.sqrt(1 - 0.999**step) / (1 - beta**step)
+    mean = {k: beta * mean[k] + (1 - beta) * g for k, g in gradient.items()}
     square = {k: 0.999 * square[k] + 0.001 * g * g for k, g in gradient.items()}
     w = {k: w[k] + size * mean[k] / (xp.sqrt(square[k]) + 1e-8) for k in gradient}
     return w, mean, square, step
@@ -96,7 +104,15 @@ class Jax(Peer):
             x, y, key = batch
             noise = jax.random.uniform(key, (len(x), model.n_mappings))
             return update(
-                jax.numpy, jax.nn.sigmoid, state, x, y, noise, self.rate, self.offsets
+                jax.numpy,
+                jax.nn.sigmoid,
+                state,
+                x,
+                y,
+                noise,
+                self.rate,
+                model.momentum,
+                self.offsets,
             ), None
 
         @partial(jax.jit, donate_argnums=0)
@@ -128,7 +144,9 @@ class Torch(Peer):
 
         def one(state: Any, x: Any, y: Any) -> None:
             noise = torch.rand(len(x), model.n_mappings, device=self.device)
-            *banks, step = update(torch, torch.sigmoid, state, x, y, noise, self.rate, self.offsets)
+            *banks, step = update(
+                torch, torch.sigmoid, state, x, y, noise, self.rate, model.momentum, self.offsets
+            )
             for old, new in zip(state, banks, strict=False):  # in place, as a CUDA graph needs
                 for name in old:
                     old[name].copy_(new[name])

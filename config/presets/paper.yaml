@@ -29,8 +29,8 @@ models:
   shift24: { <<: *plain, n_factors: 100, n_mappings: 100 }
   shift40: { <<: *plain, n_factors: 100, n_mappings: 100 }
   motion: *plain
-  faces: { <<: *plain, n_steps: 120000 }
-  video: { <<: *plain, n_steps: 120000 }
+  faces: &large { <<: *plain, n_steps: 120000, learning_rate: 0.003 } # at 0.01 it diverges
+  video: *large
   video_gaussian: { <<: *plain, n_steps: 120000, learning_rate: 0.0005 }
   video_metric: null
 
