@@ -7,6 +7,7 @@ import signal
 import sys
 import time
 from contextlib import ExitStack, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -56,7 +57,8 @@ def test_a_run_that_is_killed_again_and_again_ends_like_an_unbroken_one(tmp_path
 
 def test_a_second_command_waits_and_plain_snakemake_is_refused(finished):
     slow = finished.tiny("faces", "--set", "models.faces.n_steps=10000000")
-    first = finished.start(*slow, start_new_session=True)
+    in_background = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    first = finished.start(*slow, start_new_session=True, preexec_fn=in_background)
     try:
         wait_for(lambda: is_held(finished.folder / layout.lock("train/faces/seed0")))
         second = finished.start(*finished.tiny("faces"))

@@ -54,6 +54,8 @@ def launch(request: Request, targets: list[str], due: list[Job], options: Namesp
     # Snakemake runs inside the run's folder, where a relative profile would not be found.
     command += [_resolved(argument) for argument in options.snakemake]
 
+    # A shell's background jobs ignore this signal, and Snakemake would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     (folder / LOG).parent.mkdir(exist_ok=True)
     with (folder / LOG).open("wb") as log:
         started = time.time()
