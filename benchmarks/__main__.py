@@ -34,7 +34,7 @@ def main() -> None:
 
     # Libraries size their thread pools as they start, so each number of cores gets a process.
     environment = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
-    environment |= {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
+    environment |= {"XLA_PYTHON_CLIENT_PREALLOCATE": "false", "GATEDRBM_CUDA_KERNELS": "1"}
     environment |= {"JAX_PLATFORMS": "cpu"} if options.device == "cpu" else {}
     rows = []
     for cores in options.cores if options.device == "cpu" else options.cores[-1:]:

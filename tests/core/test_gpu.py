@@ -11,7 +11,7 @@ import pytest
 import strict_cupy
 
 from gatedrbm import RBM, FactoredGatedRBM, GatedRBM, load, streams
-from gatedrbm.backend import graphs, tracing
+from gatedrbm.backend import cuda, graphs, tracing
 from gatedrbm.backend.devices import DeviceError, array_module, on_gpu, to_host
 
 SHAPE = 6, 7
@@ -29,6 +29,11 @@ SMALL = {"n_steps": 8, "batch_size": 10, "random_state": 0}
 @cache
 def real_gpu():
     return array_module("auto") is not np
+
+
+@pytest.fixture(autouse=True)
+def with_our_kernels(monkeypatch):
+    monkeypatch.setenv("GATEDRBM_CUDA_KERNELS", "1")
 
 
 @pytest.fixture(params=["stand-in", "real GPU"])
@@ -154,6 +159,21 @@ def test_every_tile_multiplies_ragged_and_deep_matrices(xp, monkeypatch, tile):
         for d in ("cpu", "gpu")
     )
     assert_close(here, there, 1e-5)
+
+
+@pytest.mark.parametrize("name", STREAMS)
+def test_plain_cupy_trains_without_our_kernels(xp, monkeypatch, name):
+    monkeypatch.setenv("GATEDRBM_CUDA_KERNELS", "0")
+    monkeypatch.delattr(cuda, "compiled")
+    here, there = (
+        FactoredGatedRBM(n_factors=9, **SMALL, device=d).fit_stream(STREAMS[name])
+        for d in ("cpu", "gpu")
+    )
+    assert_close(here, there)
+    pairs = STREAMS[name].sample(4)
+    np.testing.assert_allclose(
+        there.pairwise_distance(*pairs), here.pairwise_distance(*pairs), rtol=0.01
+    )
 
 
 def test_a_resumed_run_is_identical(xp, tmp_path):

@@ -1,5 +1,6 @@
 """Launching the kernels of `cuda.cu`, under the names of the functions in `primitives`."""
 
+import os
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,11 @@ _CONSTANTS = {
     "ADAM_EPSILON": f"{formulas.ADAM_EPSILON:e}f",
 }
 _NARROW = {int: np.int32, float: np.float32}
+
+
+def is_wanted() -> bool:
+    """These kernels have not been run on a GPU, so by default plain CuPy does their work."""
+    return os.environ.get("GATEDRBM_CUDA_KERNELS", "0") not in ("", "0")
 
 
 @cache

@@ -31,7 +31,8 @@ def fused[**P, R](plain: Callable[P, R]) -> Callable[P, R]:
             return kernel(*arguments)
         if any(type(argument) is tracing.Traced for argument in arguments):
             return traced(*arguments)  # type: ignore[call-arg]
-        return (launched if arguments[0].dtype == _FLOAT32 else plain)(*arguments)  # type: ignore[call-arg]
+        is_launched = arguments[0].dtype == _FLOAT32 and cuda.is_wanted()
+        return (launched if is_launched else plain)(*arguments)  # type: ignore[call-arg]
 
     return dispatch  # type: ignore[return-value]
 

@@ -13,7 +13,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from gatedrbm.backend import graphs
+from gatedrbm.backend import cuda, graphs
 from gatedrbm.backend.devices import Array, ArrayModule, array_module, module_of, to_device, to_host
 from gatedrbm.backend.images import as_images, require_shape
 from gatedrbm.backend.products import aligned
@@ -156,7 +156,7 @@ class Estimator[Input](Recipe, BoltzmannMachine[Input]):
         None ends the batches. Pure ones are made on the device from the step's random numbers.
         """
         trainer = self.trainer_
-        is_replayed = self.xp is not np and self._is_traceable
+        is_replayed = self.xp is not np and self._is_traceable and cuda.is_wanted()
         replays: dict[int, graphs.Replay] = {}  # by the size of the batch
         replay = None
 
