@@ -257,6 +257,13 @@ video.fourier:
   better: higher
   threshold: 70
 
+video.second:
+  claim: The second video model, whose metric is used on MNIST, has cleaner gratings than Figure 5's
+  unit: "% of energy in one grating"
+  measured: video/video_metric.fourier/model
+  baseline: video/video.fourier/model
+  better: higher
+
 video.phase:
   section: "4.3"
   claim: Its output filters are its input filters, phase-shifted

@@ -40,7 +40,7 @@ fig5_video:
   model: video
   experiment: motion
   caption: >-
-    Figure 5. Left: the 64 largest filter pairs of the model `video`; look for gratings that span the
+    Figure 5. Left: the 64 largest filter pairs of the first video model; look for gratings that span the
     patch and differ between the sides only in phase. Right: mean activity against direction of
     motion for each second-level unit of the dot model. A single lobe is a tuned unit.
 

@@ -43,6 +43,8 @@ def photograph_mlflow(out: Path) -> None:
                 f'{address.partition("#")[0]}#/compare-runs?runs=[{ids}]&experiments=["{experiment}"]'
             )
             page.get_by_text("Visualizations").first.click(timeout=60_000)  # folds them away
+            page.get_by_role("button", name="Close").last.click()  # the assistant's panel
+            page.get_by_role("switch").first.click(force=True)  # only the settings that differ
             page.wait_for_timeout(2000)
             page.screenshot(path=DOCS / "mlflow.png")
         finally:

@@ -47,3 +47,6 @@ experiments:
 figures:
   video_filters: { models: [video_gaussian], caption: The video model with Gaussian outputs. }
   autoencoder: null
+
+claims:
+  video.second: null

@@ -61,7 +61,6 @@ experiments:
   usps_metric: { model: warps, n_full_search: 20 }
   analogy: { digits: sklearn_digits, faces: photo_patches }
   faces: { dataset: photo_patches }
-  video: { models: [video, video_gaussian] }
   stability: { n_factors: 48, n_mappings: 24 }
   mnist_search: *digits
   mnist_shifted_search: *digits
