@@ -1,6 +1,7 @@
 """The fast forms against the plain expressions, on odd shapes too."""
 
 import os
+import platform
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -122,3 +123,12 @@ os.wait()
         ).split()
     assert len(found) == 4
     assert len(set(found)) == 1
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="subnormals are slow on x86 only")
+def test_decayed_weights_become_zero_and_numpy_keeps_its_subnormals():
+    weight, nothing = np.full(100, 1e-37, np.float32), np.zeros((2, 100), np.float32)
+    for _ in range(10):
+        primitives.momentum_step(weight, *nothing, 1.0, 0.0, 0.5)
+    assert not ((weight > 0) & (weight < np.finfo(np.float32).tiny)).any()
+    assert (np.full(100, 1e-37, np.float32) / 1000).all()

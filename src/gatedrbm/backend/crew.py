@@ -9,9 +9,11 @@ NUMBA_NUM_THREADS sets that number.
 """
 
 import os
+import platform
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from typing import Any
@@ -26,6 +28,7 @@ from gatedrbm.backend.compiling import OPTIONS, inline, kernel
 from gatedrbm.backend.devices import Array
 
 N_THREADS = min(config.NUMBA_NUM_THREADS, 4)  # more would only wait for memory
+FLUSH_TO_ZERO = 0x8040  # bits of the MXCSR register, for results and for operands
 PATIENCE = 1500  # yields of the core, about a millisecond, before an idle helper sleeps
 
 # Row 0 of the board is the caller's lock; row i says what helper i is doing. The last row holds
@@ -193,9 +196,31 @@ def _call(_: Any, address: Any, arguments: Any, part: Any, n_parts: Any) -> Any:
     def emit(builder: Any, at: Any, arguments: Any, *parts: Any) -> Any:
         kind = ir.FunctionType(ir.VoidType(), [_WORD.as_pointer(), _WORD, _WORD])
         pointer = builder.inttoptr(arguments, _WORD.as_pointer())
-        return builder.call(builder.inttoptr(at, kind.as_pointer()), [pointer, *parts])
+        with _without_subnormals(builder):
+            builder.call(builder.inttoptr(at, kind.as_pointer()), [pointer, *parts])
 
     return _instruction(types.void(*[types.int64] * 4), emit)
+
+
+@contextmanager
+def _without_subnormals(builder: Any) -> Iterator[None]:
+    """Decay drives unused weights below 1e-38, where x86 computes a hundred times more slowly.
+    Within this block such numbers are zero."""
+    if platform.machine().lower() not in ("x86_64", "amd64"):
+        yield
+        return
+    word = ir.IntType(32)
+    before, during = (cgutils.alloca_once(builder, word) for _ in range(2))
+    kind = ir.FunctionType(ir.VoidType(), [word.as_pointer()])
+    read, write = (
+        cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.sse.{name}mxcsr")
+        for name in ("st", "ld")
+    )
+    builder.call(read, [before])
+    builder.store(builder.or_(builder.load(before), word(FLUSH_TO_ZERO)), during)
+    builder.call(write, [during])
+    yield
+    builder.call(write, [before])
 
 
 @intrinsic
