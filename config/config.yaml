@@ -76,9 +76,9 @@ models:
   shift40: { <<: *large, stream: shift40, n_steps: 14000 }
   diffusion: { stream: diffusion, n_factors: 64, n_mappings: 16, n_steps: 3000, weight_decay: 0.001 }
   motion: { stream: motion, n_mappings: 50 }
-  faces: &faces { stream: faces, n_factors: 200, n_mappings: 100, n_steps: 4000, learning_rate: 0.003 }
-  warps16: { stream: warps16, n_factors: 300, weight_decay: 0.002 }
-  warps28: { stream: warps28, n_factors: 300, n_steps: 6000, weight_decay: 0.004 }
+  faces: &faces { stream: faces, n_factors: 300, n_steps: 6000, learning_rate: 0.003 }
+  warps16: { stream: warps16, n_factors: 400, n_steps: 12000, weight_decay: 0.001 }
+  warps28: { stream: warps28, n_factors: 400, n_mappings: 200, weight_decay: 0.004 }
   # SGD with a strong decay gives the clean gratings of Figure 5.
   video: &clean
     stream: video
@@ -92,7 +92,7 @@ models:
     { <<: *clean, stream: video_grey, output: gaussian, n_factors: 100, learning_rate: 0.002, weight_decay: 0.1, initial_sd: 0.02 }
   # A second video model, larger and less regularised, gives the better metric.
   video_metric: &metric
-    { stream: video_adjacent, n_factors: 300, n_mappings: 200, n_steps: 6000, weight_decay: 0.002 }
+    { stream: video_adjacent, n_factors: 400, n_mappings: 200, n_steps: 9000, weight_decay: 0.002 }
 
   # For the open questions: each differs from a model above, or from its neighbour, in one setting.
   faces_autoencoder: { <<: *faces, method: autoencoder }

@@ -13,7 +13,7 @@ models:
   sgd: { <<: *shift, optimiser: sgd }
   constant_rate: { <<: *shift, anneal: 0 }
   fewer_factors: { <<: *shift, n_factors: 200 }
-  faces_dots: { stream: faces_dots, n_steps: 6000, learning_rate: 0.003 }
+  faces_dots: { stream: faces_dots, n_factors: 300, n_steps: 6000, learning_rate: 0.003 }
   video_plain:
     &video { stream: video_plain, n_steps: 9000, optimiser: sgd, learning_rate: 0.007, anneal: 0.33, weight_decay: 0.02, initial_sd: 0.03 }
   video_undecayed: { <<: *video, stream: video, weight_decay: 0 }
