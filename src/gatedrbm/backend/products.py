@@ -38,6 +38,12 @@ def product(left: Array, right: Array, onto: Array = None) -> Array:
         return onto
     if left.shape[1] != right.shape[0]:
         raise ValueError(f"Cannot multiply {left.shape} by {right.shape}.")
+    if (
+        onto is None
+        and not right.flags.c_contiguous
+        and right.shape[1] > 3 * len(left) > 3 * 4 * LANES
+    ):
+        return by_rows(product(right.T, left.T).T)  # the same sums, with less to transpose
     flipped = not left.flags.c_contiguous
     left = np.ascontiguousarray(left.T) if flipped else left
     return _dense_product(crew.board(), _dense_part(), left, flipped, by_rows(right), onto)
