@@ -1,6 +1,6 @@
 """Recording an update once as a CUDA graph, and replaying it with one launch.
 
-At the paper's sizes, launching kernels one by one takes some fifty times as long as running them.
+At the paper's sizes, launching kernels one by one would take longer than running them.
 A graph fixes every argument. So the numbers that change between updates, the random keys and the
 learning rate, are tabulated ahead, and each replay begins by copying its row of the table.
 """
