@@ -10,7 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from gatedrbm.backend.files import write_whole
-from gatedrbm.pipeline import forking, layout, provenance
+from gatedrbm.pipeline import environment, forking, layout, provenance
 from gatedrbm.pipeline.jobs import Job, stale
 from gatedrbm.pipeline.request import Request
 from gatedrbm.settings.loading import dump
@@ -22,6 +22,7 @@ JOB_COMMAND = [sys.executable, "-m", "gatedrbm.stages"]
 
 class Session:
     def __init__(self, workflow: Any) -> None:
+        environment.make_absolute()
         self._workflow = workflow
         self._follower: subprocess.Popen[bytes] | None = None
         try:

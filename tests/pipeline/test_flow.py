@@ -26,6 +26,9 @@ def test_the_command_writes_middlebury_files_and_pictures(project, rng):
     assert "Training" not in project.run("flow", "a.png", "b.png", "--output", "field.png")
     assert Image.open(project.root / "field.png").size == (83, 61)
     assert ".flo" in project.run("flow", "a.png", "b.png", "--output", "field.txt", status=2)
+    for output in "field.png", "absent/../a.png":
+        command = "flow", "a.png", "field_second.png", "--output", output
+        assert "overwrite the input" in project.run(*command, status=2)
 
 
 @pytest.mark.parametrize("name", ["translation.china", "rotation.flower", "zoom.dots"])

@@ -127,6 +127,7 @@ ONES = np.ones((20, 6, 6))
         (lambda path: write_frames(path / "a", CLIP[:, :9, :9]), "too small"),
         (lambda path: write_frames(path / "a", [CLIP[0], CLIP[0, 1:]]), "one size"),
         (lambda path: write_frames(path / "a", []), "no images"),
+        (lambda path: (path / "a.mp4").touch() or path / "a.mp4", "is empty"),
         (lambda path: path / "absent.mp4", "no file"),
     ],
 )

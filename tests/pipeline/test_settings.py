@@ -1,7 +1,10 @@
+import os
+
 import pytest
 import yaml
 
 from gatedrbm.cli.main import main
+from gatedrbm.pipeline import environment
 from gatedrbm.pipeline.request import Request
 from gatedrbm.settings.loading import dump, load, read
 
@@ -11,7 +14,7 @@ def test_each_preset_plans_every_target_and_can_be_given_back(preset):
     plan = Request(preset).plans[0]
     public = "data streams filters speed usps analogy faces video mnist motion lecture figures"
     assert all(plan.targets[name] for name in [*public.split(), "extensions", "all"])
-    assert load(preset, [yaml.safe_load(dump(plan.settings))]) == plan.settings
+    assert load("default", [yaml.safe_load(dump(plan.settings))]) == plan.settings
 
 
 @pytest.mark.parametrize(
@@ -26,6 +29,22 @@ def test_each_preset_plans_every_target_and_can_be_given_back(preset):
 def test_settings_as_people_save_them(tmp_path, content):
     (tmp_path / "mine.yaml").write_bytes(content)
     assert load("quick", [read(tmp_path / "mine.yaml")]).models["faces"].learning_rate == 0.001
+
+
+def test_relative_paths_in_the_environment_hold_in_any_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    given = "http://127.0.0.1/data", "cache", "sqlite:///my.db"
+    for name, value in zip(environment.PATHS, given, strict=True):
+        monkeypatch.setenv(name, value)
+    environment.make_absolute()
+    found = [os.environ[name] for name in environment.PATHS]
+    assert found == [given[0], f"{tmp_path}/cache", f"sqlite:///{tmp_path}/my.db"]
+
+
+def test_a_sweep_that_changes_nothing_is_refused(tmp_path, capsys):
+    grid = "--grid", "models.shift.n_factors=5,6"
+    assert main(["sweep", "faces", *grid, "--out", str(tmp_path)]) == 2
+    assert "do not use models.shift.n_factors" in capsys.readouterr().err
 
 
 def test_an_empty_file_changes_nothing(tmp_path):
@@ -48,6 +67,8 @@ def test_an_empty_file_changes_nothing(tmp_path):
         (["--set", "seeds=[1,1]"], "List each once"),
         (["--set", "seeds"], "KEY=VALUE"),
         (["--preset", "quik"], "Did you mean quick?"),
+        (["quick"], "write --preset quick"),
+        (["--set", "n_steps=5"], "models.NAME.n_steps"),
         (["face"], "Did you mean faces?"),
         (["--config", "missing.yaml"], "Cannot read the settings file"),
         (["--name", "../outside"], "cannot be a folder"),

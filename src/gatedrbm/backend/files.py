@@ -43,6 +43,8 @@ def write_whole(path: str | Path, content: str | bytes) -> None:
 
 def stamp(path: Path) -> str:
     """Changes when a file does, or any visible file in a folder."""
+    if path.is_file() and path.stat().st_size < 2**24:  # quick enough to read at every call
+        return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
     files = sorted(path.rglob("[!.]*")) if path.is_dir() else [path]
     states = [
         (f.relative_to(path), f.stat().st_size, f.stat().st_mtime_ns) for f in files if f.is_file()

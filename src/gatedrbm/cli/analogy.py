@@ -19,7 +19,7 @@ from gatedrbm.streams.video import PREPARATION, SHORT_SIDE, prepared
 def run(options: Namespace) -> int:
     paths = [options.before, options.after, *options.images]
     if options.output.suffix.lower() != ".png" or options.output in paths:
-        raise ValueError(f"--output must be a new .png file, not {options.output}.")
+        raise ValueError(f"--output must be a .png file, and none of the inputs: {options.output}.")
     model, images = load(options.model), [read_image(path) for path in paths]
     if not isinstance(model, ConditionalRBM):
         raise ValueError(f"{options.model} is a plain RBM, which knows no transformations.")

@@ -16,7 +16,10 @@ def run(options: Namespace) -> int:
     folders = [_folder(options.out, name) for name in options.names]
     settings = [flatten(read(folder / "config.yaml")) for folder in folders]
     keys = dict.fromkeys(key for values in settings for key in values)
-    rows = [[key, *(str(values.get(key, "-")) for values in settings)] for key in keys]
+    rows = [
+        [key, *("-" if values.get(key) is None else str(values[key]) for values in settings)]
+        for key in keys
+    ]
     if differing := [row for row in rows if len(set(row[1:])) > 1]:
         display.table(["setting", *options.names], differing)
     else:

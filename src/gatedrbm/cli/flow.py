@@ -14,11 +14,13 @@ from gatedrbm.models.loading import load
 def run(options: Namespace) -> int:
     output = options.output
     write = formats.WRITERS.get(output.suffix.lower())
-    if write is None or output in options.frames:
-        raise ValueError(f"--output must be a new file ending in {', '.join(formats.WRITERS)}.")
+    if write is None:
+        raise ValueError(f"--output must end in {', '.join(formats.WRITERS)}.")
+    second = output.with_name(f"{output.stem}_second{output.suffix}")
+    if clash := {output, second.resolve()} & {*options.frames, options.model}:
+        raise ValueError(f"That would overwrite the input {clash.pop()}. Choose another --output.")
     frames = [read_image(path) for path in options.frames]
     field = flow(frames[0], frames[1], load(options.model) if options.model else None)
-    second = output.with_name(f"{output.stem}_second{output.suffix}")
     for path, vectors, what in (
         (output, field.first, "A motion"),
         (second, field.second, "A second one"),

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gatedrbm import __version__
 from gatedrbm.backend.files import explain
+from gatedrbm.pipeline import environment
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -22,6 +23,7 @@ def main(arguments: list[str] | None = None) -> int:
         parser.parse_args(arguments or ["--help"])  # prints the help, the version or the error
     options = commands[arguments[0]].parse_intermixed_args(arguments[1:cut])
     options.snakemake = arguments[cut + 1 :]
+    environment.make_absolute()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return int(import_module(f"gatedrbm.cli.{arguments[0]}").run(options))
@@ -139,11 +141,15 @@ def _add_run_options(parser: ArgumentParser) -> None:
     )
     add("--device", choices=["auto", "cpu", "gpu"], help="default: a GPU if one is usable")
     add("-n", "--dry-run", action="store_true", help="say what would run, and why")
-    add("--force", action="store_true", help="run the targets even if they are up to date")
+    add(
+        "--force",
+        action="store_true",
+        help="run the targets and all that they need, even if up to date",
+    )
 
 
 def _path(text: str) -> Path:
-    return Path(text).expanduser().absolute()
+    return Path(text).expanduser().resolve()
 
 
 def _count(text: str) -> int:

@@ -24,6 +24,7 @@ def run(options: Namespace) -> int:
     status = bring_up_to_date(request, options)
     if not options.dry_run and (request.folder / "report.html").exists():
         display.scorecard(request.folder)
+        display.say(f"Tables: {request.folder / 'metrics'}")
         display.say(f"Report: {request.folder / 'report.html'}")
     display.errors_last()
     return status
@@ -61,6 +62,8 @@ def bring_up_to_date(request: Request, options: Namespace) -> int:
             else f"the {describe(array_module(device))}"
         )
         display.say(f"Running {len(due)} jobs in {request.folder}, on {where}.")
+        for job, reason in [item for item in due.items() if " -> " in item[1]][:5]:
+            display.say(f"Replacing {job.id} ({reason}). MLflow keeps earlier results.")
         started = time.time()
         status = launcher.launch(request, targets, list(due), options)
     if status:

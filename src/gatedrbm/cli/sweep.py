@@ -17,6 +17,9 @@ COLUMNS = "id", "measured", "low", "high", "baseline", "unit", "verdict"
 
 def run(options: Namespace) -> int:
     request = request_from(options, _grid(options.grid))
+    selections = [plan.select(options.targets or ["all"]) for plan in request.plans[1:]]
+    if len(selections) > 1 and all(jobs == selections[0] for jobs in selections):
+        raise ValueError(f"These targets do not use {', '.join(request.grid)}. Name one that does.")
     status = bring_up_to_date(request, options)
     if not options.dry_run:
         _sum_up(request, options.targets or ["all"])
@@ -49,7 +52,7 @@ def _sum_up(request: Request, targets: list[str]) -> None:
         settings | {column: card[name][column] for column in COLUMNS}
         for name in names
         for settings, card in scorecards
-        if card[name]["n_seeds"]
+        if name in card and card[name]["n_seeds"]
     ]
     for path in "sweep.csv", "sweep.png":
         (folder / path).unlink(missing_ok=True)

@@ -45,6 +45,8 @@ def _folder_frames(folder: Path, short_side: int) -> Iterator[np.ndarray]:
 
 def _video_frames(path: Path, short_side: int) -> Iterator[np.ndarray]:
     advice = "Copy or export it again."
+    if path.stat().st_size == 0:
+        raise ValueError(f"{path} is empty. {advice}")
     try:
         # An open file, so that no part of its name is taken for a protocol.
         with path.open("rb") as file, av.open(file, "r") as container:

@@ -22,6 +22,8 @@ def write(path: str | Path, header: dict[str, Any], tensors: dict[str, Array]) -
 
 
 def read(path: str | Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    if Path(path).is_dir():
+        raise ValueError(f"{path} is a folder. Name a model's file, such as model.safetensors.")
     try:
         with safe_open(path, framework="numpy") as file:
             header = json.loads((file.metadata() or {})["gatedrbm"])

@@ -8,6 +8,7 @@ from typing import Any
 
 from gatedrbm.pipeline.fingerprint import digest
 from gatedrbm.pipeline.jobs import Job, with_needs
+from gatedrbm.settings.loading import CONFIG
 from gatedrbm.settings.schema import Settings, SettingsError
 from gatedrbm.settings.sections import Section, suggestion
 
@@ -38,7 +39,10 @@ class Plan:
         chosen: list[Job] = []
         for target in targets:
             if target not in self.targets:
-                hint = suggestion(target, self.targets)
+                is_entry = "." in target
+                hint = suggestion(target, (t for t in self.targets if ("." in t) == is_entry))
+                if (CONFIG / f"presets/{target}.yaml").exists():
+                    hint = f"It is a preset: write --preset {target}."
                 raise SettingsError(f"There is no target {target!r}. {hint}")
             chosen += self.targets[target]
         return with_needs(chosen)

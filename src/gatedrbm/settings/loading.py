@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -90,12 +91,16 @@ def load(preset: str, layers: Iterable[dict[str, Any]] = ()) -> Settings:
     presets = {path.stem: path for path in (CONFIG / "presets").glob("*.yaml")}
     if preset not in presets:
         raise SettingsError(f"There is no preset {preset!r}. {suggestion(preset, presets)}")
-    shipped = read(CONFIG / "config.yaml")
-    shipped |= {name: read(CONFIG / f"{name}.yaml") for name in ("figures", "claims")}
-    values = shipped
+    values = shipped = _shipped()
     for layer in (read(presets[preset]), *layers):
         values = merge(values, layer)
     return validate(values, shipped)
+
+
+@cache
+def _shipped() -> dict[str, Any]:
+    beside = {name: read(CONFIG / f"{name}.yaml") for name in ("figures", "claims")}
+    return read(CONFIG / "config.yaml") | beside
 
 
 def flatten(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -108,5 +113,12 @@ def flatten(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def dump(settings: Settings) -> str:
-    values = settings.model_dump(mode="json")
+    """As a file that gives the same settings back, over the shipped ones."""
+    values = _with_removals(settings.model_dump(mode="json"), _shipped())
     return yaml.dump(values, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True)
+
+
+def _with_removals(values: Any, shipped: Any) -> Any:
+    if not (isinstance(values, dict) and isinstance(shipped, dict)):
+        return values
+    return {key: _with_removals(values.get(key), shipped.get(key)) for key in values | shipped}

@@ -64,6 +64,13 @@ class Settings(Section):
     figures: dict[Name, Annotated[SerializeAsAny[Figure], _by_kind("gatedrbm.figures")]]
     claims: dict[str, Claim]
 
+    @model_validator(mode="before")
+    @classmethod
+    def _no_bare_model_keys(cls, values: Any) -> Any:
+        for key in Model.model_fields.keys() & values:
+            raise ValueError(f"{key} belongs to a model: write models.NAME.{key}.")
+        return values
+
     @field_validator(*ENTRY_SECTIONS, mode="before")
     @classmethod
     def _without_removed(cls, entries: Any) -> Any:
@@ -74,6 +81,8 @@ class Settings(Section):
     @field_validator("seeds", mode="before")
     @classmethod
     def _one_or_several(cls, seeds: Any) -> Any:
+        if isinstance(seeds, str):
+            return seeds.split(",")
         return [seeds] if isinstance(seeds, int) else seeds
 
     @field_validator("seeds")

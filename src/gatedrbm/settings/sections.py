@@ -76,7 +76,8 @@ class Section(BaseModel):
         known = cls.keys_for(values)
         for key in values:
             if key not in known:
-                raise ValueError(f"there is no setting {key!r}. {suggestion(str(key), known)}")
+                hint = f"{suggestion(str(key), known)} To drop it, set it to null."
+                raise ValueError(f"there is no setting {key!r}. {hint}")
         return values
 
     def references(self) -> Iterator[Reference]:
