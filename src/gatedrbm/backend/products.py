@@ -178,28 +178,27 @@ def _sparse_part(arguments: Array, part: int, n_parts: int) -> None:
     offset, flipped, (depth, width) = crew.matrix(arguments, 9)[0, 0], arguments[12], right.shape
     top, bottom = crew.span(part, n_parts, len(out), 1)
     left, height = _transposed(given, top, bottom) if flipped else given[top:bottom], bottom - top
-    start = np.zeros((1, width), np.float32)
-    values = np.empty((1, (height + 1) * depth + LANES), np.float32)
-    columns = np.empty(values.shape, np.int32)
-    ends = np.zeros(height + 2, np.intp)
     # Centring is a rank-one correction: the product with one extra, full row of -offset.
+    start, minus_offset = np.zeros((1, width), np.float32), np.full((1, 1), -offset, np.float32)
+    columns = np.empty((1, (height + 1) * depth + LANES), np.int32)
+    ends = np.zeros(height + 2, np.intp)
     ends[1] = depth if offset != 0 else 0
     for k in range(ends[1]):
-        values[0, k], columns[0, k] = -offset, k
+        columns[0, k] = k
     for row in range(height):
         end = ends[row + 1]
-        lists = _at(values, 0, end)[0], _at(columns, 0, end)[0]
-        ends[row + 2] = end + simd.list_nonzero(_at(left, row, 0)[0], depth, lists[0], lists[1])
+        ends[row + 2] = end + simd.list_nonzero(_at(left, row, 0)[0], depth, _at(columns, 0, end)[0])
     n_panels = -(-width // (LANES * SPARSE_VECTORS))
     for panel in range(n_panels):
         column, n_columns = _panel(panel, n_panels, width)
         for row in range(-1, height):
             first, end = ends[row + 1], ends[row + 2]
+            gains = _at(minus_offset, 0, 0) if row < 0 else _at(left, row, 0)
             simd.sparse_tile(
-                (_at(values, 0, first)[0], _at(columns, 0, first)[0], 4),
+                (gains[0], _at(columns, 0, first)[0], 0 if row < 0 else 4),
                 _at(right, 0, column),
                 _at(start, 0, column),
                 _at(start, 0, column) if row < 0 else _at(out, top + row, column),
                 (1, n_columns, end - first),
             )
-    crew.keep_alive(left, start, values, columns)
+    crew.keep_alive(left, start, minus_offset, columns)

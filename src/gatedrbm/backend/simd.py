@@ -17,12 +17,15 @@ AVAILABLE = "+avx2" in _FEATURES and "+fma" in _FEATURES  # masked loads are slo
 LANES = 16 if "+avx512f" in _FEATURES else 8
 
 # A tile's sums and one row of operands fill the 32 or 16 vector registers.
-TILE_ROWS = 5
-TILE_VECTORS = 5 if LANES == 16 else 2
+TILE_ROWS, TILE_VECTORS = (5, 5) if LANES == 16 else (4, 3)
 SPARSE_VECTORS = 13
 
 _FLOAT, _INT, _WORD = ir.FloatType(), ir.IntType(32), ir.IntType(64)
 _VECTOR = ir.VectorType(_FLOAT, LANES)
+_BYTES = ir.VectorType(ir.IntType(8), 8)
+_SET_BITS = ir.ArrayType(_BYTES, 256)(  # for each byte, the places of its ones come first
+    [_BYTES(sorted(range(8), key=lambda place: ~byte >> place & 1)) for byte in range(256)]
+)
 
 
 class _Emitter:
@@ -38,12 +41,12 @@ class _Emitter:
     def scalar(self, address: Any, kind: Any = _FLOAT) -> Any:
         return self.builder.load(self.builder.inttoptr(address, kind.as_pointer()), typ=kind)
 
-    def splat(self, value: Any) -> Any:
-        empty = ir.VectorType(value.type, LANES)(None)
-        return self.shuffle(self.builder.insert_element(empty, value, _INT(0)), empty, [0] * LANES)
+    def splat(self, value: Any, lanes: int = LANES) -> Any:
+        empty = ir.VectorType(value.type, lanes)(None)
+        return self.shuffle(self.builder.insert_element(empty, value, _INT(0)), empty, [0] * lanes)
 
     def shuffle(self, first: Any, second: Any, order: list[int]) -> Any:
-        return self.builder.shuffle_vector(first, second, ir.VectorType(_INT, LANES)(order))
+        return self.builder.shuffle_vector(first, second, ir.VectorType(_INT, len(order))(order))
 
     def first_lanes(self, count: Any) -> Any:
         lanes = ir.VectorType(_INT, LANES)(list(range(LANES)))
@@ -70,7 +73,8 @@ class _Emitter:
 def _emit_tile(emit: _Emitter, n_rows: int, n_vectors: int, sparse: bool, arguments: Any) -> None:
     left, right, start, out, (rows, columns, depth) = arguments
     builder = emit.builder
-    masks = [emit.first_lanes(_WORD(LANES))] * (n_vectors - 1)
+    everything = emit.first_lanes(_WORD(LANES))
+    masks = [everything] * (n_vectors - 1)
     masks.append(emit.first_lanes(builder.sub(columns, _WORD(LANES * (n_vectors - 1)))))
     # A short tile repeats its last row instead of branching.
     last = builder.sub(rows, _WORD(1))
@@ -90,12 +94,18 @@ def _emit_tile(emit: _Emitter, n_rows: int, n_vectors: int, sparse: bool, argume
         vectors = [emit.load(*place) for place in places(right, source)]
         for row, totals in zip(row_numbers, sums, strict=True):
             gains = left[0] if sparse else emit.at(left[0], row, left[1])
-            gain = emit.splat(emit.scalar(emit.at(gains, k, left[2])))
+            gain = emit.splat(emit.scalar(emit.at(gains, source, left[2])))
             for total, vector in zip(totals, vectors, strict=True):
                 builder.store(emit.call("fma", _VECTOR, gain, vector, builder.load(total)), total)
-    for row, totals in zip(row_numbers, sums, strict=True):
-        for total, place in zip(totals, places(out, row), strict=True):
-            emit.store(builder.load(total), *place)
+    # AMD's masked stores are slow even if the mask is full, so whole tiles do without.
+    is_whole = builder.icmp_signed("==", columns, _WORD(LANES * n_vectors))
+    with builder.if_else(is_whole) as branches:
+        for branch, last_mask in zip(branches, (everything, masks[-1]), strict=True):
+            with branch:
+                masks[-1] = last_mask
+                for row, totals in zip(row_numbers, sums, strict=True):
+                    for total, place in zip(totals, places(out, row), strict=True):
+                        emit.store(builder.load(total), *place)
 
 
 def _tile(n_rows: int, most_vectors: int, sparse: bool) -> Any:
@@ -115,7 +125,7 @@ def _tile(n_rows: int, most_vectors: int, sparse: bool) -> Any:
 
 
 # out = start + left @ right, where `size` is (rows, columns, depth) and a matrix is (address, row
-# stride). A dense `left` adds its column stride; a sparse one is (values, their columns, 4).
+# stride). A dense `left` adds its column stride; a sparse one is (row, list of columns, column stride).
 dense_tile = _tile(TILE_ROWS, TILE_VECTORS, sparse=False)
 sparse_tile = _tile(1, SPARSE_VECTORS, sparse=True)
 
@@ -142,26 +152,27 @@ def transpose_tile(_: Any, source: Any, out: Any) -> Any:
 
 
 @intrinsic
-def list_nonzero(_: Any, row: Any, length: Any, values: Any, columns: Any) -> Any:
-    """Copy a row's non-zero values and their columns to two lists, and return how many."""
+def list_nonzero(_: Any, row: Any, length: Any, columns: Any) -> Any:
+    """List the columns of a row's non-zero values, and return how many. The list may be overrun
+    by up to LANES places."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        emit = _Emitter(builder)
-        row, length, values, columns = arguments
+        emit, eight = _Emitter(builder), ir.VectorType(_INT, 8)
+        row, length, columns = arguments
+        table = cgutils.global_constant(builder, "set_bits", _SET_BITS)
         found = cgutils.alloca_once_value(builder, _WORD(0))
-        lanes = ir.VectorType(_INT, LANES)(list(range(LANES)))
         with cgutils.for_range_slice(builder, _WORD(0), length, _WORD(LANES)) as (k, _):
             vector = emit.load(emit.at(row, k, 4), emit.first_lanes(builder.sub(length, k)))
             keep = builder.fcmp_unordered("!=", vector, _VECTOR(None))
-            numbers = builder.add(lanes, emit.splat(builder.trunc(k, _INT)))
-            count = builder.load(found)
-            for source, target in (vector, values), (builder.bitcast(numbers, _VECTOR), columns):
-                packed = emit.call(
-                    "experimental.vector.compress", _VECTOR, source, keep, _VECTOR(ir.Undefined)
-                )
-                emit.store(packed, emit.at(target, count, 4), emit.first_lanes(_WORD(LANES)))
-            kept = builder.ctpop(builder.bitcast(keep, ir.IntType(LANES)))
-            builder.store(builder.add(count, builder.zext(kept, _WORD)), found)
+            bits = builder.zext(builder.bitcast(keep, ir.IntType(LANES)), _WORD)
+            for lane in range(0, LANES, 8):
+                byte = builder.and_(builder.lshr(bits, _WORD(lane)), _WORD(255))
+                places = builder.zext(builder.load(builder.gep(table, [_WORD(0), byte])), eight)
+                first = emit.splat(builder.trunc(builder.add(k, _WORD(lane)), _INT), 8)
+                count = builder.load(found)
+                target = builder.inttoptr(emit.at(columns, count, 4), eight.as_pointer())
+                builder.store(builder.add(places, first), target, align=4)
+                builder.store(builder.add(count, builder.ctpop(byte)), found)
         return builder.load(found)
 
-    return types.intp(*[types.intp] * 4), generate
+    return types.intp(*[types.intp] * 3), generate
