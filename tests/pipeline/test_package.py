@@ -26,7 +26,8 @@ def test_the_wheel_runs_every_stage(project, tmp_path_factory):
     assert {row["verdict"] for row in card.values()} == {"not comparable"}
     assert float(card["filters.shift.fourier"]["measured"]) > 80
     assert float(card["filters.shift.fourier"]["baseline"]) < 30
-    assert float(card["motion.direction"]["measured"]) > 50
+    direction = card["motion.direction"]
+    assert float(direction["measured"]) > 2 * float(direction["baseline"])
     figures = {path.name for path in (project.folder / "figures").iterdir()}
     assert figures == {f"{name}.{kind}" for name in settings.figures for kind in ("png", "pdf")}
     with (project.folder / "scorecard.csv").open() as file:

@@ -13,7 +13,8 @@ from gatedrbm.backend.graphs import recording
 from gatedrbm.backend.primitives import suits_kernels
 from gatedrbm.backend.simd import LANES, SPARSE_VECTORS, TILE_ROWS, TILE_VECTORS
 
-ROW_BLOCK, DEPTH_BLOCK = 250, 400  # so that the operands of a pass stay in the level-2 cache
+# The operands of a pass stay in the level-2 cache, or with narrow vectors a panel in the first.
+ROW_BLOCK, DEPTH_BLOCK = 50 * TILE_ROWS, 25 * LANES
 WORTH_SHARING = 700_000  # multiply-adds
 
 # glibc hands freed blocks back to the system, to be faulted in again at the next update, unless
@@ -187,7 +188,9 @@ def _sparse_part(arguments: Array, part: int, n_parts: int) -> None:
         columns[0, k] = k
     for row in range(height):
         end = ends[row + 1]
-        ends[row + 2] = end + simd.list_nonzero(_at(left, row, 0)[0], depth, _at(columns, 0, end)[0])
+        ends[row + 2] = end + simd.list_nonzero(
+            _at(left, row, 0)[0], depth, _at(columns, 0, end)[0]
+        )
     n_panels = -(-width // (LANES * SPARSE_VECTORS))
     for panel in range(n_panels):
         column, n_columns = _panel(panel, n_panels, width)
