@@ -20,7 +20,7 @@ class Settings(Experiment):
     n_hidden: PositiveInt = 200
     n_steps: PositiveInt = 3000
     n_chains: Annotated[int, Field(ge=2)] = 100
-    temperatures: Annotated[list[PositiveInt], Field(min_length=1)] = [1, 10, 100, 1000, 10000]
+    temperatures: Annotated[list[PositiveInt], Field(min_length=1)] = [2, 20, 200, 2000, 20000]
     noise: Share = 0.1  # of the pixels are flipped
 
 
