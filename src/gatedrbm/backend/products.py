@@ -15,6 +15,7 @@ from gatedrbm.backend.simd import LANES, SPARSE_VECTORS, TILE_ROWS, TILE_VECTORS
 
 # The operands of a pass stay in the level-2 cache, or with narrow vectors a panel in the first.
 ROW_BLOCK, DEPTH_BLOCK = 50 * TILE_ROWS, 25 * LANES
+PANEL = LANES * TILE_VECTORS
 WORTH_SHARING = 700_000  # multiply-adds
 
 # glibc hands freed blocks back to the system, to be faulted in again at the next update, unless
@@ -39,24 +40,14 @@ def product(left: Array, right: Array, onto: Array = None) -> Array:
         return onto
     if left.shape[1] != right.shape[0]:
         raise ValueError(f"Cannot multiply {left.shape} by {right.shape}.")
-    if (
-        onto is None
-        and not right.flags.c_contiguous
-        and right.shape[1] > 3 * len(left) > 3 * 4 * LANES
-    ):
-        return by_rows(product(right.T, left.T).T)  # the same sums, with less to transpose
-    flipped = not left.flags.c_contiguous
-    left = np.ascontiguousarray(left.T) if flipped else left
-    return _dense_product(crew.board(), _dense_part(), left, flipped, by_rows(right), onto)
+    return _dense_product(crew.board(), _dense_part(), *_stored(left), *_stored(right), onto)
 
 
 def sparse_product(left: Array, offset: float, right: Array) -> Array:
     """(left - offset) @ right on the CPU, at a cost that follows the non-zero values of `left`."""
     if left.shape[1] != right.shape[0]:
         raise ValueError(f"Cannot multiply {left.shape} by {right.shape}.")
-    flipped = not left.flags.c_contiguous
-    left = np.ascontiguousarray(left.T) if flipped else left
-    return _sparse_product(crew.board(), _sparse_part(), left, flipped, offset, by_rows(right))
+    return _sparse_product(crew.board(), _sparse_part(), *_stored(left), offset, by_rows(right))
 
 
 def aligned(array: Array) -> Array:
@@ -69,10 +60,15 @@ def aligned(array: Array) -> Array:
 
 
 def by_rows(matrix: Array) -> Array:
-    """The same matrix, laid out as the products need their right operand."""
+    """The same matrix, laid out as a right operand is read fastest."""
     if not is_accelerated(matrix) or matrix.flags.c_contiguous:
         return matrix
     return _transposed(np.ascontiguousarray(matrix.T), 0, len(matrix))
+
+
+def _stored(matrix: Array) -> tuple[Array, bool]:
+    """The matrix or its transpose, in C order, and whether it is the transpose."""
+    return (matrix, False) if matrix.flags.c_contiguous else (np.ascontiguousarray(matrix.T), True)
 
 
 @inline
@@ -82,11 +78,20 @@ def _at(matrix: Array, row: int, column: int) -> tuple[int, int]:
 
 
 @inline
-def _panel(index: int, n_panels: int, width: int) -> tuple[int, int]:
+def _region(out: Array, part: int, n_parts: int) -> tuple[int, int, int, int]:
+    """A part's first row, end row, first column and end column. Given its own columns, a core
+    needs only its own share of the weights."""
+    height, width = out.shape
+    if width >= n_parts * PANEL:
+        return (0, height) + crew.span(part, n_parts, width, LANES)  # noqa: RUF005
+    return crew.span(part, n_parts, height, TILE_ROWS) + (0, width)  # noqa: RUF005
+
+
+@inline
+def _panel(index: int, n_panels: int, first: int, end: int) -> tuple[int, int]:
     """First column and width of one of `n_panels` near-equal panels of whole vectors."""
-    n_vectors = -(-width // LANES)
-    first = LANES * (index * n_vectors // n_panels)
-    return first, min(width, LANES * ((index + 1) * n_vectors // n_panels)) - first
+    start, stop = crew.span(index, n_panels, end - first, LANES)
+    return first + start, stop - start
 
 
 @kernel
@@ -100,28 +105,41 @@ def _aligned_empty(n_rows: int, n_columns: int) -> Array:
 @kernel
 def _transposed(matrix: Array, first: int, end: int) -> Array:
     """matrix[:, first:end].T"""
-    n_rows, n_columns = len(matrix), end - first
-    out = _aligned_empty(n_columns, n_rows)
-    if min(n_rows, n_columns) < LANES:
-        for row in range(n_rows):
-            for column in range(n_columns):
-                out[column, row] = matrix[row, first + column]
-        return out
-    for column in range(0, n_columns, LANES):
-        for row in range(0, n_rows, LANES):
-            r, c = min(row, n_rows - LANES), min(column, n_columns - LANES)  # last tiles overlap
-            simd.transpose_tile(_at(matrix, r, first + c), _at(out, c, r))
+    out = _aligned_empty(end - first, len(matrix))
+    _transpose(matrix, first, end, out)
     return out
 
 
 @kernel
+def _transpose(matrix: Array, first: int, end: int, out: Array) -> None:
+    """Write matrix[:, first:end].T into the top left of `out`."""
+    n_rows, n_columns = len(matrix), end - first
+    if min(n_rows, n_columns) < LANES:
+        for row in range(n_rows):
+            for column in range(n_columns):
+                out[column, row] = matrix[row, first + column]
+        return
+    for column in range(0, n_columns, LANES):
+        for row in range(0, n_rows, LANES):
+            r, c = min(row, n_rows - LANES), min(column, n_columns - LANES)  # last tiles overlap
+            simd.transpose_tile(_at(matrix, r, first + c), _at(out, c, r))
+
+
+@kernel
 def _dense_product(
-    board: Array, task: int, left: Array, flipped: bool, right: Array, onto: Array
+    board: Array,
+    task: int,
+    left: Array,
+    left_flipped: bool,
+    right: Array,
+    right_flipped: bool,
+    onto: Array,
 ) -> Array:
-    out = _aligned_empty(left.shape[int(flipped)], right.shape[1]) if onto is None else onto
+    height, width = left.shape[int(left_flipped)], right.shape[1 - right_flipped]
+    out = _aligned_empty(height, width) if onto is None else onto
     matrices = crew.described(left) + crew.described(right) + crew.described(out)
-    flags = np.int64(flipped), np.int64(onto is None)
-    crew.share(board, task, matrices + flags, out.size * len(right) > WORTH_SHARING)
+    flags = np.int64(left_flipped), np.int64(right_flipped), np.int64(onto is None)
+    crew.share(board, task, matrices + flags, left.size * width > WORTH_SHARING)
     return out
 
 
@@ -132,25 +150,29 @@ def _dense_part(arguments: Array, part: int, n_parts: int) -> None:
         crew.matrix(arguments, 3),
         crew.matrix(arguments, 6),
     )
-    flipped, is_fresh, (depth, width) = arguments[9], arguments[10], right.shape
-    first, end = crew.span(part, n_parts, len(out), TILE_ROWS)
-    zeros = np.zeros((1, LANES * TILE_VECTORS), np.float32)
-    n_panels = -(-width // (LANES * TILE_VECTORS))
-    for block in range(first, end, ROW_BLOCK):
+    left_flipped, right_flipped, is_fresh = arguments[9], arguments[10], arguments[11]
+    depth = right.shape[right_flipped]
+    top, bottom, first, end = _region(out, part, n_parts)
+    zeros, upright = np.zeros((1, PANEL), np.float32), _aligned_empty(DEPTH_BLOCK, PANEL)
+    n_panels = -(-(end - first) // PANEL)
+    for block in range(top, bottom, ROW_BLOCK):
         for k in range(0, depth, DEPTH_BLOCK):
+            terms = min(DEPTH_BLOCK, depth - k)
             for panel in range(n_panels):
-                column, columns = _panel(panel, n_panels, width)
-                for row in range(block, min(block + ROW_BLOCK, end), TILE_ROWS):
-                    address, stride = _at(left, k, row) if flipped else _at(left, row, k)
+                column, columns = _panel(panel, n_panels, first, end)
+                if right_flipped:
+                    _transpose(right[column : column + columns], k, k + terms, upright)
+                for row in range(block, min(block + ROW_BLOCK, bottom), TILE_ROWS):
+                    address, stride = _at(left, k, row) if left_flipped else _at(left, row, k)
                     target = _at(out, row, column)
                     simd.dense_tile(
-                        (address, 4, stride) if flipped else (address, stride, 4),
-                        _at(right, k, column),
+                        (address, 4, stride) if left_flipped else (address, stride, 4),
+                        _at(upright, 0, 0) if right_flipped else _at(right, k, column),
                         (_at(zeros, 0, 0)[0], 0) if is_fresh and k == 0 else target,
                         target,
-                        (end - row, columns, min(DEPTH_BLOCK, depth - k)),
+                        (bottom - row, columns, terms),
                     )
-    crew.keep_alive(zeros)
+    crew.keep_alive(zeros, upright)
 
 
 @kernel
@@ -177,7 +199,7 @@ def _sparse_part(arguments: Array, part: int, n_parts: int) -> None:
         crew.matrix(arguments, 6),
     )
     offset, flipped, (depth, width) = crew.matrix(arguments, 9)[0, 0], arguments[12], right.shape
-    top, bottom = crew.span(part, n_parts, len(out), 1)
+    top, bottom, first_column, end_column = _region(out, part, n_parts)
     left, height = _transposed(given, top, bottom) if flipped else given[top:bottom], bottom - top
     # Centring is a rank-one correction: the product with one extra, full row of -offset.
     start, minus_offset = np.zeros((1, width), np.float32), np.full((1, 1), -offset, np.float32)
@@ -191,9 +213,9 @@ def _sparse_part(arguments: Array, part: int, n_parts: int) -> None:
         ends[row + 2] = end + simd.list_nonzero(
             _at(left, row, 0)[0], depth, _at(columns, 0, end)[0]
         )
-    n_panels = -(-width // (LANES * SPARSE_VECTORS))
+    n_panels = -(-(end_column - first_column) // (LANES * SPARSE_VECTORS))
     for panel in range(n_panels):
-        column, n_columns = _panel(panel, n_panels, width)
+        column, n_columns = _panel(panel, n_panels, first_column, end_column)
         for row in range(-1, height):
             first, end = ends[row + 1], ends[row + 2]
             gains = _at(minus_offset, 0, 0) if row < 0 else _at(left, row, 0)
