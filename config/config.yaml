@@ -186,8 +186,8 @@ experiments:
     goal: 0.1
     contestants: { cd1: {}, autoencoder: { method: autoencoder } }
   faces_autoencoder: { kind: faces, target: extensions, model: faces_autoencoder, dataset: olivetti }
-  mnist_autoencoder:
-    { kind: metric, target: extensions, search: mnist_search, model: video_autoencoder, also: [video_metric] }
+  mnist_autoencoder: # judged on validation images
+    { kind: metric, target: extensions, search: mnist_search, model: video_autoencoder, also: [video_metric], n_test: 500 }
   faces_cd: { kind: faces, target: extensions, model: faces, dataset: olivetti }
   static: { kind: filters, target: extensions, models: [video16, video16_static], largest: 64 }
   sparsity: { kind: filters, target: extensions, models: [shift, shift_sparse] }

@@ -182,8 +182,10 @@ autoencoder:
   panels:
     shifts, seconds to the goal:
       { CD-1: autoencoder/seconds_to_goal/cd1, autoencoder: autoencoder/seconds_to_goal/autoencoder }
-    faces, test error (%): { CD-1: faces_cd/error/model, autoencoder: faces_autoencoder/error/model }
-    MNIST, test error (%): { CD-1: mnist_autoencoder/error/video_metric, autoencoder: mnist_autoencoder/error/model }
+    faces, validation error (%):
+      { CD-1: faces_cd/validation_error/model, autoencoder: faces_autoencoder/validation_error/model }
+    MNIST, validation error (%):
+      { CD-1: mnist_autoencoder/validation_error/video_metric, autoencoder: mnist_autoencoder/validation_error/model }
   caption: The gated autoencoder against CD-1, with all other settings the same. Lower is better in each panel.
 
 static_filters:

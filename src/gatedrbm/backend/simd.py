@@ -125,7 +125,7 @@ def _tile(n_rows: int, most_vectors: int, sparse: bool) -> Any:
 
 
 # out = start + left @ right, where `size` is (rows, columns, depth) and a matrix is (address, row
-# stride). A dense `left` adds its column stride; a sparse one is (row, list of columns, column stride).
+# stride). A dense `left` adds its column stride; a sparse one is (row, columns, their stride).
 dense_tile = _tile(TILE_ROWS, TILE_VECTORS, sparse=False)
 sparse_tile = _tile(1, SPARSE_VECTORS, sparse=True)
 

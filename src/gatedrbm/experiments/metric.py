@@ -19,6 +19,7 @@ class Settings(Experiment):
     model: ModelName
     also: list[ModelName] = []  # further models, scored under their own names
     k: Neighbours = "auto"
+    n_test: PositiveInt | None = None  # test images that are scored, if not all of them
     n_control: PositiveInt = 1000  # test images on which the untrained model is scored
     n_full_search: NonNegativeInt = 0  # test images that are also ranked without the shortlist
 
@@ -31,10 +32,11 @@ def evaluate(settings: Settings, inputs: Inputs) -> Table:
     rankings = {
         name.removeprefix("ranking."): stored[name] for name in stored if "ranking." in name
     }
-    if settings.k != "auto":  # nothing is chosen, so the validation queries are not needed
-        n = task.n_validation
-        task = Task(task.references, task.labels, task.queries[n:], task.truth[n:], 0)
-        rankings = {method: ranking[n:] for method, ranking in rankings.items()}
+    n = task.n_validation
+    skipped = 0 if settings.k == "auto" else n  # validation queries only serve to choose k
+    kept = slice(skipped, n + settings.n_test if settings.n_test else None)
+    task = Task(task.references, task.labels, task.queries[kept], task.truth[kept], n - skipped)
+    rankings = {method: ranking[kept] for method, ranking in rankings.items()}
     shortlist = rankings["euclidean"]
 
     table, models = Table(), inputs.with_control(settings.model)

@@ -35,7 +35,7 @@ METHODS = {
     "search": ("blur and search", GREEN),
     "tangent": ("tangent distance", PINK),
     "untrained": ("untrained model", INK),
-    "unrotated": ("Euclidean, nothing rotated", SKY),
+    "unrotated": ("Euclidean, nothing rotated", RED),
 }
 
 
