@@ -88,6 +88,9 @@ class Session:
             self._lock.acquire(timeout=1)
         except Timeout:
             sys.exit(f"Error: another run is using {self.folder}. Wait for it, or use a new name.")
+        if self._workflow.local_exec:
+            # Its limit on submissions wakes the scheduler once a second for every job ever run.
+            self._workflow.scheduler.job_rate_limiter = None
         due = (job for job in self._workflow.dag.needrun_jobs() if job.name in layout.OUTPUTS)
         jobs = [self._job(job.name, job.wildcards) for job in due]
         self._order(jobs)

@@ -4,6 +4,7 @@ import errno
 import os
 import random
 import signal
+import subprocess
 import sys
 import time
 from contextlib import ExitStack, nullcontext, suppress
@@ -118,3 +119,18 @@ def test_asking_for_a_gpu_without_one(project, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "cupy", None)
     assert main(["reproduce", "--device", "gpu", "--out", str(project.root)]) == 2
     assert "none is usable" in capsys.readouterr().err
+
+
+def test_jobs_that_end_while_others_start_keep_their_exit_status(tmp_path):
+    script = """
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from gatedrbm.pipeline import forking
+sys.setswitchinterval(1e-6)
+forking.prepare([])
+with ThreadPoolExecutor(8) as pool:
+    for job in [pool.submit(forking.run, "unordered", f"{i}.log") for i in range(200)]:
+        print(str(job.exception()).partition(";")[0])
+"""
+    said = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert set(said.splitlines()) == {"unordered ended with status 1"}

@@ -6,14 +6,17 @@ Importing Numba, pandas or matplotlib afresh would take longer than most jobs do
 import multiprocessing
 import os
 import sys
+import threading
 from collections.abc import Iterable
 from importlib import import_module
-from multiprocessing import forkserver
+from multiprocessing import connection, forkserver
 from pathlib import Path
 
 from gatedrbm.pipeline.jobs import Job
 
 _CONTEXT = multiprocessing.get_context("forkserver")
+# Starting a process polls the others. Of two threads that read one exit status, the second gets 255.
+_POLLING = threading.Lock()
 _FIRST = "gatedrbm.pipeline.one_thread", "__main__", "gatedrbm.pipeline.worker"
 _BY_STAGE = {
     "train": ["gatedrbm.backend.warm_up", "gatedrbm.artefacts.inputs"],
@@ -38,8 +41,11 @@ def prepare(jobs: Iterable[Job]) -> None:
 
 def run(job_id: str, log: str) -> None:
     process = _CONTEXT.Process(target=_logged, args=(job_id, log))
-    process.start()
-    process.join()
+    with _POLLING:
+        process.start()
+    connection.wait([process.sentinel])
+    with _POLLING:
+        process.join()
     if process.exitcode:
         raise JobError(f"{job_id} ended with status {process.exitcode}; see {Path(log).absolute()}")
 
