@@ -526,6 +526,14 @@ extension.gibbs.short:
   better: higher
   question: Are five steps worth it?
 
+extension.gibbs.default:
+  claim: At equal time, CD-5 gives a higher likelihood than the default, mean-field CD-1
+  unit: log p(y | x), nats
+  measured: long_chains/log_likelihood/cd5
+  baseline: long_chains/log_likelihood/mean_field
+  better: higher
+  question: Do five sampled steps beat our default, which samples no outputs, in likelihood?
+
 extension.gibbs.error:
   claim: At equal time, CD-25 rebuilds better than CD-1
   unit: "% of validation variance unexplained"

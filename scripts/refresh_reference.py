@@ -53,10 +53,11 @@ def keep(run: Path) -> None:
     (REFERENCE / "figures").mkdir(parents=True)
     for name in "scorecard.csv", "scorecard.json":
         shutil.copyfile(run / name, REFERENCE / name)
-    for path in run.glob("figures/*.png"):  # a palette makes them a third of the size
-        Image.open(path).convert("RGB").quantize().save(
-            REFERENCE / "figures" / path.name, optimize=True
-        )
+    for path in run.glob("figures/*.png"):
+        picture = Image.open(path).convert("RGB")
+        if picture.getcolors(10_000):  # a palette saves two thirds, but would band a colourful one
+            picture = picture.quantize()
+        picture.save(REFERENCE / "figures" / path.name, optimize=True)
     tables = {path.stem: read_rows(path) for path in run.glob("metrics/*.csv")}
     experiments = {
         n: e
