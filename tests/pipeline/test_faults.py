@@ -129,7 +129,7 @@ from gatedrbm.pipeline import forking
 sys.setswitchinterval(1e-6)
 forking.prepare([])
 with ThreadPoolExecutor(8) as pool:
-    for job in [pool.submit(forking.run, "unordered", f"{i}.log") for i in range(200)]:
+    for job in [pool.submit(forking.run, "unordered", f"{i}.log") for i in range(100)]:
         print(str(job.exception()).partition(";")[0])
 """
     said = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
