@@ -15,6 +15,7 @@ from types import SimpleNamespace
 import pytest
 from harness import Project, wait_for
 
+from gatedrbm.cli import launcher
 from gatedrbm.pipeline import gpus, layout, worker
 from gatedrbm.pipeline.records import Record, is_held
 from gatedrbm.tracking import follower
@@ -101,6 +102,12 @@ def test_a_full_disk_leaves_no_receipt_and_no_draft(finished, monkeypatch):
     assert not Path(layout.receipt(job)).exists()
     assert not list(Path("models").rglob(".draft*"))
     assert job in finished.reproduce("faces", "--dry-run")
+
+
+@pytest.mark.parametrize(("free", "cause"), [(2**20, "disk is full"), (2**30, "was killed")])
+def test_a_job_that_stops_without_a_word(tmp_path, monkeypatch, free, cause):
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=free))
+    assert cause in launcher.silent_cause(tmp_path)
 
 
 def test_jobs_get_different_gpus(tmp_path, monkeypatch):

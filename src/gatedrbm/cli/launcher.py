@@ -32,6 +32,7 @@ from gatedrbm.settings.loading import PROJECT
 
 LOG = layout.log("snakemake")
 MEMORY_A_JOB = 1.5 * 2**30  # bytes; the largest default job needs a little less
+NEARLY_FULL = 20 * 2**20  # bytes; about what a failed write gives back
 REFRESH = 0.5  # seconds
 
 
@@ -77,8 +78,15 @@ def launch(request: Request, targets: list[str], due: list[Job], options: Namesp
     return int(snakemake.returncode != 0)
 
 
+def silent_cause(folder: Path) -> str:
+    """Why a job stopped without a word. On a full disk it cannot write one."""
+    if shutil.disk_usage(folder).free < NEARLY_FULL:
+        return DISK_FULL
+    return "It was killed, perhaps for lack of memory. The same command will carry on."
+
+
 def last_words(folder: Path) -> str:
-    if shutil.disk_usage(folder).free < 2**20:
+    if silent_cause(folder) == DISK_FULL:
         return DISK_FULL
     lines = (folder / LOG).read_text(errors="replace").splitlines()
     return "\n".join([f"Snakemake stopped. The end of {folder / LOG}:", *lines[-12:]])

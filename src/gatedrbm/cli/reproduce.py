@@ -91,10 +91,7 @@ def _explain_failure(request: Request, jobs: list[Job], started: float) -> None:
     for job in jobs:
         record = Record.read(request.folder / layout.status(job.id))
         if record and record.started >= started and record.state != "finished":
-            cause = (
-                record.error
-                or "It was killed, perhaps for lack of memory. The same command will carry on."
-            )
+            cause = record.error or launcher.silent_cause(request.folder)
             causes.setdefault(cause, []).append(job.id)
     for cause, ids in causes.items():
         more = f" and {len(ids) - 1} more" if len(ids) > 1 else ""
