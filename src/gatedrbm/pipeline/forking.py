@@ -15,7 +15,7 @@ from pathlib import Path
 from gatedrbm.pipeline.jobs import Job
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-# Starting a process polls the others. Of two threads that read one exit status, the second gets 255.
+# Starting a process polls the others, and an exit status that is read twice becomes 255.
 _POLLING = threading.Lock()
 _FIRST = "gatedrbm.pipeline.one_thread", "__main__", "gatedrbm.pipeline.worker"
 _BY_STAGE = {
