@@ -15,6 +15,7 @@ from gatedrbm.backend.products import is_accelerated, product, sparse_product
 from gatedrbm.backend.random import Random
 
 SHAPES = np.random.default_rng(1).choice([1, 2, 5, 15, 16, 17, 81, 169, 251, 403], (40, 3)).tolist()
+SHAPES += [[128, 403, 256], [256, 17, 128], [5, 128, 81]]  # rows that crowd the cache are copied
 KEY = np.uint64(2**63 + 12345)
 
 

@@ -78,6 +78,12 @@ def _at(matrix: Array, row: int, column: int) -> tuple[int, int]:
 
 
 @inline
+def _crowds_the_cache(matrix: Array) -> bool:
+    """Rows a large power of two apart compete for a few places in it, so a copy reads faster."""
+    return bool(matrix.shape[1] % 128 == 0)
+
+
+@inline
 def _region(out: Array, part: int, n_parts: int) -> tuple[int, int, int, int]:
     """A part's first row, end row, first column and end column. Given its own columns, a core
     needs only its own share of the weights."""
@@ -135,11 +141,14 @@ def _dense_product(
     right_flipped: bool,
     onto: Array,
 ) -> Array:
+    if left_flipped and _crowds_the_cache(left):
+        left, left_flipped = _transposed(left, 0, left.shape[1]), False
     height, width = left.shape[int(left_flipped)], right.shape[1 - right_flipped]
     out = _aligned_empty(height, width) if onto is None else onto
     matrices = crew.described(left) + crew.described(right) + crew.described(out)
     flags = np.int64(left_flipped), np.int64(right_flipped), np.int64(onto is None)
     crew.share(board, task, matrices + flags, left.size * width > WORTH_SHARING)
+    crew.keep_alive(left)
     return out
 
 
@@ -153,7 +162,8 @@ def _dense_part(arguments: Array, part: int, n_parts: int) -> None:
     left_flipped, right_flipped, is_fresh = arguments[9], arguments[10], arguments[11]
     depth = right.shape[right_flipped]
     top, bottom, first, end = _region(out, part, n_parts)
-    zeros, upright = np.zeros((1, PANEL), np.float32), _aligned_empty(DEPTH_BLOCK, PANEL)
+    zeros, packed = np.zeros((1, PANEL), np.float32), _aligned_empty(DEPTH_BLOCK, PANEL)
+    is_packed = right_flipped != 0 or _crowds_the_cache(right)
     n_panels = -(-(end - first) // PANEL)
     for block in range(top, bottom, ROW_BLOCK):
         for k in range(0, depth, DEPTH_BLOCK):
@@ -161,18 +171,23 @@ def _dense_part(arguments: Array, part: int, n_parts: int) -> None:
             for panel in range(n_panels):
                 column, columns = _panel(panel, n_panels, first, end)
                 if right_flipped:
-                    _transpose(right[column : column + columns], k, k + terms, upright)
+                    _transpose(right[column : column + columns], k, k + terms, packed)
+                elif is_packed:
+                    for term in range(terms):
+                        simd.copy_row(
+                            _at(right, k + term, column)[0], _at(packed, term, 0)[0], columns
+                        )
                 for row in range(block, min(block + ROW_BLOCK, bottom), TILE_ROWS):
                     address, stride = _at(left, k, row) if left_flipped else _at(left, row, k)
                     target = _at(out, row, column)
                     simd.dense_tile(
                         (address, 4, stride) if left_flipped else (address, stride, 4),
-                        _at(upright, 0, 0) if right_flipped else _at(right, k, column),
+                        _at(packed, 0, 0) if is_packed else _at(right, k, column),
                         (_at(zeros, 0, 0)[0], 0) if is_fresh and k == 0 else target,
                         target,
                         (bottom - row, columns, terms),
                     )
-    crew.keep_alive(zeros, upright)
+    crew.keep_alive(zeros, packed)
 
 
 @kernel

@@ -176,3 +176,18 @@ def list_nonzero(_: Any, row: Any, length: Any, columns: Any) -> Any:
         return builder.load(found)
 
     return types.intp(*[types.intp] * 3), generate
+
+
+@intrinsic
+def copy_row(_: Any, source: Any, out: Any, length: Any) -> Any:
+    """Fill one row of a tile's width with `length` values, and zeros."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        emit, (source, out, length) = _Emitter(builder), arguments
+        for first in range(0, LANES * TILE_VECTORS, LANES):
+            mask = emit.first_lanes(builder.sub(length, _WORD(first)))
+            vector = emit.load(emit.at(source, first, 4), mask)
+            emit.store(vector, emit.at(out, first, 4), emit.first_lanes(_WORD(LANES)))
+        return context.get_dummy_value()
+
+    return types.void(*[types.intp] * 3), generate
