@@ -80,16 +80,20 @@ def launch(request: Request, targets: list[str], due: list[Job], options: Namesp
 
 def silent_cause(folder: Path) -> str:
     """Why a job stopped without a word. On a full disk it cannot write one."""
-    if shutil.disk_usage(folder).free < NEARLY_FULL:
+    if _is_full(folder):
         return DISK_FULL
     return "It was killed, perhaps for lack of memory. The same command will carry on."
 
 
 def last_words(folder: Path) -> str:
-    if silent_cause(folder) == DISK_FULL:
+    if _is_full(folder):
         return DISK_FULL
     lines = (folder / LOG).read_text(errors="replace").splitlines()
     return "\n".join([f"Snakemake stopped. The end of {folder / LOG}:", *lines[-12:]])
+
+
+def _is_full(folder: Path) -> bool:
+    return shutil.disk_usage(folder).free < NEARLY_FULL
 
 
 def _resolved(argument: str) -> str:
